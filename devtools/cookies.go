@@ -1,0 +1,41 @@
+package devtools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/mafredri/cdp/protocol/storage"
+)
+
+// FlushCookies writes the browser's cookies to disk now, where the browser
+// would wait up to 30 seconds. No CDP method does that outright, but clearing
+// the cookies of an origin that has none does it as a side effect.
+func (e *Endpoint) FlushCookies(ctx context.Context) error {
+	err := e.WithScratchTab(ctx, func(tab *Conn) error {
+		return tab.Call(ctx, "Storage.clearDataForOrigin", storage.NewClearDataForOriginArgs("http://bp.invalid", "cookies"), nil)
+	})
+	if err != nil {
+		return fmt.Errorf("cannot flush cookies to disk: %w", err)
+	}
+	return nil
+}
+
+// WithScratchTab runs work in a new blank background tab, and closes the tab even when ctx has ended.
+func (e *Endpoint) WithScratchTab(ctx context.Context, work func(tab *Conn) error) (err error) {
+	id, err := e.OpenBackgroundTab(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if closeErr := e.CloseTabs(context.WithoutCancel(ctx), id); !errors.Is(err, ErrConnLost) {
+			err = errors.Join(err, closeErr)
+		}
+	}()
+	tab, err := e.DialTarget(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer tab.Close()
+	return work(tab)
+}

@@ -1,0 +1,46 @@
+// Package fault sorts errors into the kinds that scripts tell apart by exit code.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind is a class of failure. Its value is bp's exit code.
+type Kind int
+
+// The kinds of failure.
+const (
+	Failed    Kind = 1 // the work was tried and did not succeed
+	Usage     Kind = 2 // bad usage or config
+	NoBrowser Kind = 3 // none active, stopped, foreign or unreachable
+	SignedOut Kind = 4 // the login has ended
+)
+
+type kindError struct {
+	error
+	kind Kind
+}
+
+func (e kindError) Unwrap() error { return e.error }
+
+// Errorf is fmt.Errorf for an error of this kind.
+func (k Kind) Errorf(format string, args ...any) error {
+	return k.Wrap(fmt.Errorf(format, args...))
+}
+
+// Wrap gives err this kind and keeps its text. It leaves nil alone.
+func (k Kind) Wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return kindError{err, k}
+}
+
+// KindOf returns the outermost kind that err was given, or Failed.
+func KindOf(err error) Kind {
+	if found, ok := errors.AsType[kindError](err); ok {
+		return found.kind
+	}
+	return Failed
+}

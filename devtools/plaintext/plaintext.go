@@ -1,0 +1,44 @@
+// Package plaintext makes text from pages and users safe to show in a terminal.
+package plaintext
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line spells out every character that could move the cursor, start an escape
+// sequence or reorder the text, line breaks and tabs included.
+func Line(text string) string {
+	return escape(text, isUnsafe)
+}
+
+// Block is Line for text of several lines: it keeps newlines and tabs.
+func Block(text string) string {
+	return escape(text, func(r rune) bool { return r != '\n' && r != '\t' && isUnsafe(r) })
+}
+
+func isUnsafe(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+	return reorders || unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
+}
+
+func escape(text string, unsafe func(rune) bool) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,173 @@
+package devtools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/target"
+
+	"bp/devtools/fault"
+)
+
+// Target is anything that a client can attach to: a tab, a frame, a worker.
+type Target struct {
+	ID       string `json:"id"`
+	ParentID string `json:"parentId"`
+	Type     string `json:"type"`
+	Title    string `json:"title"`
+	URL      string `json:"url"`
+}
+
+// IsTab reports whether a person would call the target a tab. The browser
+// types its own pop-ups and extensions' panels as pages too.
+func (t Target) IsTab() bool {
+	scheme, rest, _ := strings.Cut(t.URL, "://")
+	host, _, _ := strings.Cut(rest, "/")
+	switch scheme {
+	case "devtools", "chrome-extension", "chrome-untrusted":
+		return false
+	case "chrome", "edge", "brave":
+		if strings.HasSuffix(host, ".top-chrome") || strings.HasPrefix(host, "omnibox-popup") {
+			return false
+		}
+	}
+	return t.Type == "page"
+}
+
+// titleEscapes undoes the HTML escaping that /json/list applies to titles.
+var titleEscapes = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&#39;", "'")
+
+// Targets lists every target, the last used first.
+func (e *Endpoint) Targets(ctx context.Context) ([]Target, error) {
+	const listPath = "/json/list"
+	reply, err := e.Request(ctx, http.MethodGet, listPath, "")
+	if err != nil {
+		return nil, err
+	}
+	var targets []Target
+	if err := e.decode(listPath, reply, &targets); err != nil {
+		return nil, err
+	}
+	for i, target := range targets {
+		if strings.Contains(target.Title, "&") {
+			targets[i].Title = titleEscapes.Replace(target.Title)
+		}
+	}
+	return targets, nil
+}
+
+// Tabs lists the tabs, the last used first. It attaches to none of them.
+func (e *Endpoint) Tabs(ctx context.Context) ([]Target, error) {
+	targets, err := e.Targets(ctx)
+	return slices.DeleteFunc(targets, func(t Target) bool { return !t.IsTab() }), err
+}
+
+// FindTab picks the tab whose id is, or alone starts with, idPrefix.
+func FindTab(tabs []Target, idPrefix string) (Target, error) {
+	if idPrefix == "" {
+		return Target{}, fault.Usage.Errorf("the tab id is empty; `bp tabs` lists the ids")
+	}
+	var matches []Target
+	for _, tab := range tabs {
+		if strings.EqualFold(tab.ID, idPrefix) {
+			return tab, nil
+		}
+		if strings.HasPrefix(strings.ToUpper(tab.ID), strings.ToUpper(idPrefix)) {
+			matches = append(matches, tab)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return Target{}, fmt.Errorf("%w %q; `bp tabs` lists the open ones", ErrNoTarget, idPrefix)
+	case 1:
+		return matches[0], nil
+	default:
+		return Target{}, fault.Usage.Errorf("%d tabs have an id that starts with %q; give more of it", len(matches), idPrefix)
+	}
+}
+
+// OpenTab opens an address from NormalizeURL in a new front tab. It does not wait for the page.
+func (e *Endpoint) OpenTab(ctx context.Context, address string) (Target, error) {
+	const newPath = "/json/new"
+	// The browser does not read "+" as a space.
+	reply, err := e.Request(ctx, http.MethodPut, newPath, strings.ReplaceAll(url.QueryEscape(address), "+", "%20"))
+	if err != nil {
+		return Target{}, err
+	}
+	var tab Target
+	if err := e.decode(newPath, reply, &tab); err != nil {
+		return Target{}, err
+	}
+	if tab.URL == BlankPage && address != BlankPage {
+		// This is the browser's only sign that it could not read the address.
+		return Target{}, errors.Join(fault.Usage.Errorf("the browser cannot read %q as a URL; check it for typos", address), e.CloseTabs(ctx, tab.ID))
+	}
+	return tab, nil
+}
+
+// OpenBackgroundTab opens a blank tab and raises nothing. It has a window of
+// its own, because a hidden tab draws no frames and stalls on input.
+func (e *Endpoint) OpenBackgroundTab(ctx context.Context) (id string, err error) {
+	browser, err := e.DialBrowser(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer browser.Close()
+	var created target.CreateTargetReply
+	err = browser.Call(ctx, "Target.createTarget", target.NewCreateTargetArgs(BlankPage).SetNewWindow(true).SetBackground(true), &created)
+	return string(created.TargetID), err
+}
+
+// ActivateTab brings a tab to the front.
+func (e *Endpoint) ActivateTab(ctx context.Context, id string) error {
+	return e.tellTab(ctx, "/json/activate/", id)
+}
+
+// CloseTabs closes tabs and returns once they are gone. One that is gone already is no error.
+func (e *Endpoint) CloseTabs(ctx context.Context, ids ...string) error {
+	for _, id := range ids {
+		if err := e.tellTab(ctx, "/json/close/", id); err != nil && !errors.Is(err, ErrNoTarget) {
+			return err
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	defer cancel()
+	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
+		targets, err := e.Targets(ctx)
+		if err != nil {
+			return err
+		}
+		open := slices.IndexFunc(targets, func(t Target) bool { return slices.Contains(ids, t.ID) })
+		if open < 0 {
+			return nil
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return fmt.Errorf("tab %s is still open; its page may be asking whether to leave: %w", targets[open].ID, ctx.Err())
+		}
+	}
+}
+
+func (e *Endpoint) tellTab(ctx context.Context, verbPath, id string) error {
+	reply, err := e.Request(ctx, http.MethodGet, verbPath+id, "")
+	switch {
+	case err != nil || reply.Status == http.StatusOK:
+		return err
+	case isNoSuchTarget(reply):
+		return fmt.Errorf("%w %q; `bp tabs` lists the open ones", ErrNoTarget, id)
+	default:
+		return e.refused("the request for "+verbPath+id, reply.Status)
+	}
+}
+
+func isNoSuchTarget(reply Reply) bool {
+	return bytes.Contains(reply.Body, []byte("No such target id"))
+}
