@@ -7,6 +7,7 @@ require (
 	github.com/gorilla/websocket v1.5.3
 	github.com/mafredri/cdp v0.35.0
 	github.com/segmentio/encoding v0.5.4
+	pgregory.net/rapid v1.3.0
 )
 
 require (

@@ -1,0 +1,133 @@
+package looker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// findings is what a walk through the report's visible pages has shown.
+type findings struct {
+	report report
+	charts []chart
+	names  map[string]string // of sources, by their id
+}
+
+// survey loads each visible page by its own address: a page asks only for its
+// own sources, and moving within the app would reuse its cached answers.
+func (e *exporter) survey(ctx context.Context) (findings, error) {
+	e.begin("Opening the report")
+	start, err := parseAddress(e.URL)
+	if err != nil {
+		return findings{}, err
+	}
+	if err := e.tab.open(ctx, start.String()); err != nil {
+		return findings{}, err
+	}
+	at := e.tab.visit.at
+	found := findings{names: e.tab.names}
+	if found.report, err = e.readReport(ctx, at); err != nil {
+		return findings{}, fmt.Errorf("cannot export the report: %w", err)
+	}
+	visible := slices.DeleteFunc(slices.Clone(found.report.pages), func(p reportPage) bool { return p.hidden })
+	if hidden := len(found.report.pages) - len(visible); hidden > 0 {
+		e.remark("Pages hidden from viewers were skipped: %d of %d.", hidden, len(found.report.pages))
+	}
+	shown, err := e.tab.findShown(ctx, visible)
+	if err != nil {
+		return findings{}, err
+	}
+	if shown > 0 {
+		visible[0], visible[shown] = visible[shown], visible[0]
+	}
+	for i, page := range visible {
+		e.begin(fmt.Sprintf("Reading page %d of %d", i+1, len(visible)))
+		if i > 0 || shown < 0 {
+			err = e.tab.open(ctx, at.ofPage(page.id))
+		}
+		if err == nil {
+			err = e.readPage(ctx, page, found.report)
+		}
+		if err != nil {
+			return findings{}, fmt.Errorf("cannot read page %q: %w", page.name, err)
+		}
+		for _, key := range slices.Sorted(maps.Keys(e.tab.visit.charts)) {
+			found.charts = append(found.charts, e.tab.visit.charts[key])
+		}
+	}
+	return found, e.tab.stopListening(ctx)
+}
+
+func (e *exporter) readReport(ctx context.Context, at address) (report, error) {
+	v := &e.tab.visit
+	err := e.tab.awaitFor(ctx, e.tab.pace.silent, func() bool {
+		return v.report != nil || len(v.charts) > 0 && len(v.pending) == 0
+	})
+	body := v.report
+	if err == nil && body == nil {
+		body, err = e.call(ctx, at.String(), callReport, map[string]string{"reportId": at.reportID})
+	}
+	if err != nil {
+		return report{}, err
+	}
+	return parseReport(body, at)
+}
+
+// findShown returns which of the pages the tab shows already, or -1.
+func (t *tab) findShown(ctx context.Context, pages []reportPage) (int, error) {
+	v := &t.visit
+	err := t.awaitFor(ctx, t.pace.settled, func() bool { return v.at.pageCode != "" || len(v.charts) > 0 })
+	return slices.IndexFunc(pages, func(p reportPage) bool {
+		return pageCode(p.id) == v.at.pageCode || v.at.pageCode == "" && v.shows(p)
+	}), err
+}
+
+// shows reports whether a chart has asked on the page's behalf.
+func (v *visit) shows(page reportPage) bool {
+	for _, c := range v.charts {
+		if string(c.Context.Report.PageID) == page.id {
+			return true
+		}
+	}
+	return false
+}
+
+// silent returns the page's charts that have not asked for data.
+func (v *visit) silent(page reportPage) []string {
+	asked := map[string]bool{}
+	for _, c := range v.charts {
+		asked[c.componentID()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(page.charts), func(id string) bool { return asked[id] })
+}
+
+func (e *exporter) readPage(ctx context.Context, page reportPage, whole report) error {
+	v := &e.tab.visit
+	// A page that lists no charts may list them in a way that bp does not know.
+	err := e.tab.watch(ctx, func() bool { return len(page.charts) > 0 && len(v.silent(page)) == 0 })
+	if err != nil {
+		return err
+	}
+	if v.at.reportID == "" {
+		return e.tab.diagnose(ctx, nil)
+	}
+	if silent := v.silent(page); len(silent) > 0 {
+		if !v.shows(page) && slices.ContainsFunc(whole.pages, v.shows) {
+			return errors.New("its address showed another page; export again with the address that the browser shows for it")
+		}
+		e.remark("Page %q has components that asked for no data: %s. A source that only they use was not exported.", page.name, quoteAll(silent))
+	}
+	return nil
+}
+
+func (e *exporter) remarkOnUnused(found findings) {
+	unused := maps.Clone(found.names)
+	for _, source := range found.sources() {
+		delete(unused, source.id)
+	}
+	if len(unused) > 0 {
+		e.remark("Skipped sources that no visible page asked for: %s.", quoteAll(slices.Sorted(maps.Values(unused))))
+	}
+}
