@@ -123,6 +123,8 @@ func (c chart) limits(fields schema) []string {
 			limits = append(limits, "a filter")
 		}
 	}
+	slices.Sort(limits)
+	limits = slices.Compact(limits)
 	for _, dates := range c.Spec.DateRanges {
 		limits = append(limits, fmt.Sprintf("the date range %q", dates.Start+" to "+dates.End))
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -24,6 +25,7 @@ func TestExport(t *testing.T) {
 	t.Run("without totalCount", r.noTotal)
 	t.Run("text stays text", r.formulas)
 	t.Run("names stay in the folder", r.oddNames)
+	t.Run("a chart that comes late, out of view", r.lateChart)
 	t.Run("a component that never asks", r.silentComponent)
 	if tabs, err := r.Tabs(t.Context()); err != nil || len(tabs) != 1 {
 		t.Errorf("tabs left open: %v, %v", tabs, err)
@@ -210,6 +212,17 @@ func (r rig) oddNames(t *testing.T) {
 	_, err := r.export(t.Context(), Request{URL: server.URL, OutDir: linked})
 	wantError(t, err, "is a link")
 	wantEqual(t, "the link's target", readFile(t, outside), "mine")
+}
+
+func (r rig) lateChart(t *testing.T) {
+	report := reportOf(cities("early", "a"), cities("late", "b", "c"))
+	report.Pages = []lookertest.Page{{ID: "p_one", Charts: []lookertest.Chart{
+		{ID: "e", Sources: []string{"early"}},
+		{ID: "l", Sources: []string{"late"}, BelowFold: true, Late: time.Second, Only: []string{"c"}},
+	}}}
+	out := t.TempDir()
+	r.mustExport(t, Request{URL: serve(t, report).URL, OutDir: out})
+	wantEqual(t, "rows", readFile(t, filepath.Join(out, "late.csv")), "City\nc\n")
 }
 
 func (r rig) silentComponent(t *testing.T) {

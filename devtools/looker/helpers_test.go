@@ -76,8 +76,6 @@ func rewrite(server *lookertest.Server, pick func(lookertest.Call) bool, change 
 	})
 }
 
-func isQuery(call lookertest.Call) bool { return call.Query }
-
 func readFile(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)

@@ -4,19 +4,17 @@
  * @param {string} url
  * @param {Record<string, string>} headers
  * @param {string} body
- * @param {number} maxBytes
- * @returns {Promise<{status: number, body?: string, redirected?: boolean, tooLarge?: boolean}>}
+ * @returns {Promise<Blob | number>} the reply, or else its HTTP status, or 0 if none came
  */
-async function post(url, headers, body, maxBytes) {
+async function post(url, headers, body) {
   try {
     // Following a redirect would hand the token to wherever it leads.
     const response = await fetch(url, { method: "POST", credentials: "include", redirect: "manual", headers, body });
-    const status = response.status;
-    if (status !== 200) return { status, redirected: response.type === "opaqueredirect" };
-    const bytes = await response.arrayBuffer();
-    if (bytes.byteLength > maxBytes) return { status, tooLarge: true };
-    return { status, body: new TextDecoder().decode(bytes) };
+    if (response.type === "opaqueredirect") return 302;
+    if (response.status !== 200) return response.status;
+    // Without a type, the browser hands the bytes over untouched.
+    return (await response.blob()).slice();
   } catch {
-    return { status: 0 };
+    return 0;
   }
 }

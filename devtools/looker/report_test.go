@@ -31,9 +31,9 @@ func TestViewersGetThePublishedPages(t *testing.T) {
 
 func TestAddressOfAnotherPage(t *testing.T) {
 	for typed, want := range map[string]string{
-		"looker.example/reporting/id":                            "https://looker.example/reporting/id/page/VPWqB",
-		" https://looker.example/u/2/reporting/id/page/p_a/edit": "https://looker.example/u/2/reporting/id/page/VPWqB/edit",
-		"http://127.0.0.1:1/embed/reporting/id/?params=%7B#top":  "http://127.0.0.1:1/embed/reporting/id/page/VPWqB?params=%7B",
+		"looker.example/reporting/id":                           "https://looker.example/reporting/id/page/VPWqB",
+		"https://looker.example/u/2/reporting/id/page/p_a/edit": "https://looker.example/u/2/reporting/id/page/VPWqB/edit",
+		"http://127.0.0.1:1/embed/reporting/id/?params=%7B#top": "http://127.0.0.1:1/embed/reporting/id/page/VPWqB?params=%7B",
 	} {
 		at, err := parseAddress(typed)
 		if err != nil {

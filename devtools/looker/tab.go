@@ -16,12 +16,8 @@ import (
 	"bp/devtools/plaintext"
 )
 
-var (
-	//go:embed post.js
-	postScript string
-	//go:embed scroll.js
-	scrollScript string
-)
+//go:embed scroll.js
+var scrollScript string
 
 // tab is the background tab that shows the report, and what it has overheard there.
 type tab struct {
@@ -35,6 +31,9 @@ type tab struct {
 	latest  route
 	schemas map[string][]byte // replies, by the source's id
 	names   map[string]string // of sources, by their id
+
+	lastReplyBytes int
+	uncollected    int // bytes in blobs that the page may still hold
 }
 
 func signedOut() error {
@@ -82,10 +81,10 @@ func (t *tab) diagnose(ctx context.Context, networkError *string) error {
 	if err != nil || v.url == "" {
 		return errors.New("the report did not load; check its address, and the browser's network and proxy")
 	}
-	var asksForPassword bool // as a company's own sign-in page does
-	_ = t.run(ctx, `() => !!document.querySelector("input[type=password]")`, &asksForPassword)
+	// A company's own sign-in page has an address that bp cannot know.
+	asksForPassword, _ := t.run(ctx, `() => !!document.querySelector("input[type=password]")`)
 	switch {
-	case landed.Hostname() == "accounts.google.com" || v.status == http.StatusUnauthorized || asksForPassword:
+	case landed.Hostname() == "accounts.google.com" || v.status == http.StatusUnauthorized || asksForPassword.Value == true:
 		return signedOut()
 	case v.status >= http.StatusInternalServerError || v.status == http.StatusTooManyRequests:
 		return fmt.Errorf("the report's page answered with HTTP %d; try again later", v.status)
@@ -139,8 +138,8 @@ func (t *tab) watch(ctx context.Context, complete func() bool) error {
 	for _, pass := range []struct {
 		dwellMs  int
 		patience time.Duration
-	}{{0, t.pace.settled}, {0, t.pace.silent}, {lingerMs, t.pace.silent / 2}} {
-		if err := t.run(ctx, scrollScript, nil, pass.dwellMs); err != nil {
+	}{{0, t.pace.settled}, {0, t.pace.silent / 4}, {0, t.pace.silent * 3 / 4}, {lingerMs, t.pace.silent / 2}} {
+		if _, err := t.run(ctx, scrollScript, pass.dwellMs); err != nil {
 			return err
 		}
 		v.lastNews = time.Now()
@@ -151,31 +150,34 @@ func (t *tab) watch(ctx context.Context, complete func() bool) error {
 	return nil
 }
 
+// returned is a script's result: a plain value, or the id of an object.
+type returned struct {
+	Value    any    `json:"value"`
+	ObjectID string `json:"objectId"`
+}
+
 // run calls a function in a world of its own, which the page's scripts cannot reach.
-func (t *tab) run(ctx context.Context, function string, result any, args ...any) error {
+func (t *tab) run(ctx context.Context, function string, args ...any) (returned, error) {
 	var world page.CreateIsolatedWorldReply
 	if err := t.command(ctx, "Page.createIsolatedWorld", page.NewCreateIsolatedWorldArgs(page.FrameID(t.frameID)).SetWorldName("bp-looker"), &world); err != nil {
-		return err
+		return returned{}, err
 	}
 	arguments := make([]any, len(args))
 	for i, arg := range args {
 		arguments[i] = map[string]any{"value": arg}
 	}
 	var reply struct {
-		Result struct {
-			Value any `json:"value"`
-		} `json:"result"`
+		Result    returned  `json:"result"`
 		Exception *struct{} `json:"exceptionDetails"`
 	}
-	reply.Result.Value = result
 	err := t.command(ctx, "Runtime.callFunctionOn", map[string]any{
 		"functionDeclaration": function, "executionContextId": world.ExecutionContextID,
-		"arguments": arguments, "awaitPromise": true, "returnByValue": true,
+		"arguments": arguments, "awaitPromise": true,
 	}, &reply)
 	if err == nil && reply.Exception != nil {
-		return errors.New("a script failed in the report's tab; run the export again")
+		return returned{}, errors.New("a script failed in the report's tab; run the export again")
 	}
-	return err
+	return reply.Result, err
 }
 
 func (t *tab) command(ctx context.Context, method string, params, result any) error {

@@ -35,7 +35,7 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 	charts := []object{}
 	for _, chart := range page.Charts {
 		if len(chart.Sources) > 0 {
-			charts = append(charts, object{"body": chart.request(page), "sourceId": chart.Sources[0], "belowFold": chart.BelowFold})
+			charts = append(charts, object{"body": chart.request(page), "sourceId": chart.Sources[0], "belowFold": chart.BelowFold, "lateMs": chart.Late.Milliseconds()})
 		}
 	}
 	setup, _ := json.Marshal(object{"reportId": ReportID, "token": s.Token(), "charts": charts})

@@ -1,7 +1,7 @@
 /**
  * Behaves as a report does: it calls through XMLHttpRequest with a token, loads
  * a chart once it is in view, skips some schemas and never lets the network idle.
- * @param {{reportId: string, token: string, charts: {body: string, sourceId: string, belowFold: boolean}[]}} setup
+ * @param {{reportId: string, token: string, charts: {body: string, sourceId: string, belowFold: boolean, lateMs: number}[]}} setup
  */
 async function showReport({ reportId, token, charts }) {
   /** @type {(name: string, body: string) => Promise<string>} */
@@ -18,6 +18,7 @@ async function showReport({ reportId, token, charts }) {
   setInterval(() => fetch("/heartbeat"), 100);
   await Promise.all(["getReport", "getClaimedDatasources"].map((name) => call(name, JSON.stringify({ reportId }))));
   for (const chart of charts) {
+    if (chart.lateMs) await new Promise((resolve) => setTimeout(resolve, chart.lateMs));
     const box = document.createElement("pre");
     box.style.cssText = `height: 40px; overflow: hidden; margin: ${chart.belowFold ? 2000 : 0}px 0`;
     document.querySelector("main")?.append(box);

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"time"
 )
 
 // Null stands for a null in a Source's rows.
@@ -49,6 +50,7 @@ type Chart struct {
 	Type      string   // by default, simple-table
 	Sources   []string // ids; several make a blend, and none a component that never asks
 	BelowFold bool
+	Late      time.Duration   // how long it, and those after it, take to appear
 	Only      []string        // a filter: the values that the first column may have
 	Body      json.RawMessage // the whole request, in place of one made from the above
 }

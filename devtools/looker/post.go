@@ -1,0 +1,60 @@
+package looker
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"net/http"
+)
+
+//go:embed post.js
+var postScript string
+
+const maxReplyBytes = 256 << 20
+
+// post sends one call from the tab. The status is 0 if no reply came.
+func (t *tab) post(ctx context.Context, name string, body []byte) (status int, reply []byte, err error) {
+	to := t.routeOf(name)
+	result, err := t.run(ctx, postScript, to.url, to.headers, string(body))
+	if err != nil || result.ObjectID == "" {
+		code, _ := result.Value.(float64)
+		return int(code), nil, err
+	}
+	reply, err = t.readBlob(ctx, result.ObjectID)
+	return http.StatusOK, reply, err
+}
+
+// readBlob reads from the browser's own process, which is over twice as fast as taking a string from the page's.
+func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
+	const chunkBytes, betweenCollections = 1 << 20, 64 << 20
+	object := map[string]any{"objectId": objectID}
+	var blob struct {
+		UUID string `json:"uuid"`
+	}
+	if err := t.command(ctx, "IO.resolveBlob", object, &blob); err != nil {
+		return nil, err
+	}
+	handle := "blob:" + blob.UUID
+	content := make([]byte, 0, t.lastReplyBytes*9/8)
+	for ended := false; !ended; {
+		var chunk struct {
+			Data []byte `json:"data"`
+			EOF  bool   `json:"eof"`
+		}
+		if err := t.command(ctx, "IO.read", map[string]any{"handle": handle, "size": chunkBytes}, &chunk); err != nil {
+			return nil, err
+		}
+		if content, ended = append(content, chunk.Data...), chunk.EOF; len(content) > maxReplyBytes {
+			return nil, fmt.Errorf("a reply is over the limit of %d MB; try a smaller --page-size", maxReplyBytes>>20)
+		}
+	}
+	t.lastReplyBytes = len(content)
+	t.conn.Send(ctx, "IO.close", map[string]any{"handle": handle})
+	t.conn.Send(ctx, "Runtime.releaseObject", object)
+	// A blob weighs nothing in the page's heap, so the page would keep them all until its quota ran out.
+	if t.uncollected += len(content); t.uncollected > betweenCollections {
+		t.uncollected = 0
+		t.conn.Send(ctx, "HeapProfiler.collectGarbage", nil)
+	}
+	return content, nil
+}
