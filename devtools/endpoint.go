@@ -58,6 +58,11 @@ func (e *Endpoint) String() string {
 	return shown
 }
 
+// HoldsSecret reports whether the address has a part that String leaves out.
+func (e *Endpoint) HoldsSecret() bool {
+	return e.base.User != nil || e.base.Path != "" || e.base.RawQuery != ""
+}
+
 // URL is the whole address, secrets included, for handing to a CDP client.
 // After a browser has refused its host name, it holds the IP address instead.
 func (e *Endpoint) URL() string {

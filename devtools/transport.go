@@ -96,7 +96,7 @@ func (e *Endpoint) roundTrip(ctx context.Context, method string, address *url.UR
 	})
 	header := e.header()
 	request := &http.Request{Method: method, URL: address, Header: header, Host: header.Get("Host")}
-	response, err := transport.RoundTrip(request.WithContext(ctx))
+	response, err := transport.RoundTrip(request.WithContext(ctx)) //nolint:bodyclose // readReply closes it
 	if err != nil {
 		return Reply{}, nil, err
 	}

@@ -18,11 +18,19 @@ import (
 // Eventually waits until done reports true, and fails the test after Patience.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
+	if !Await(done) {
+		t.Fatalf("gave up waiting for %s", what)
+	}
+}
+
+// Await reports whether done came true within Patience.
+func Await(done func() bool) bool {
 	for deadline := time.Now().Add(Patience); !done(); time.Sleep(15 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
+			return false
 		}
 	}
+	return true
 }
 
 // FreePort reserves a loopback port for the test. It lies below the range that

@@ -2,6 +2,7 @@
 package plaintext
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,12 +12,21 @@ import (
 // Line spells out every character that could move the cursor, start an escape
 // sequence or reorder the text, line breaks and tabs included.
 func Line(text string) string {
-	return escape(text, isUnsafe)
+	return escape(text, isUnsafe, spell)
 }
 
 // Block is Line for text of several lines: it keeps newlines and tabs.
 func Block(text string) string {
-	return escape(text, func(r rune) bool { return r != '\n' && r != '\t' && isUnsafe(r) })
+	return escape(text, func(r rune) bool { return r != '\n' && r != '\t' && isUnsafe(r) }, spell)
+}
+
+// JSON escapes the unsafe characters that encoded JSON may hold raw. The value stays the same.
+func JSON(encoded string) string {
+	return escape(encoded, func(r rune) bool { return r > '~' && isUnsafe(r) }, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) })
+}
+
+func spell(r rune) string {
+	return strings.Trim(strconv.QuoteRuneToASCII(r), "'")
 }
 
 func isUnsafe(r rune) bool {
@@ -27,7 +37,7 @@ func isUnsafe(r rune) bool {
 	return reorders || unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
 }
 
-func escape(text string, unsafe func(rune) bool) string {
+func escape(text string, unsafe func(rune) bool, spell func(rune) string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	if !strings.ContainsFunc(text, unsafe) {
 		return text
@@ -35,7 +45,7 @@ func escape(text string, unsafe func(rune) bool) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unsafe(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			out.WriteString(spell(r))
 		} else {
 			out.WriteRune(r)
 		}

@@ -1,0 +1,111 @@
+package datadir
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"bp/launcher/process"
+)
+
+const lockName = "SingletonLock"
+
+// Lock is the link by which Chromium claims a data folder on Linux and macOS.
+type Lock struct {
+	Path string
+	Host string
+	PID  int
+	made time.Time
+}
+
+// ReadLock returns the folder's lock, if it has one.
+func ReadLock(dir string) (Lock, bool) {
+	path := filepath.Join(dir, lockName)
+	target, err := os.Readlink(path)
+	info, statErr := os.Lstat(path)
+	dash := strings.LastIndexByte(target, '-')
+	if err != nil || statErr != nil || dash < 0 {
+		return Lock{}, false
+	}
+	pid, _ := strconv.Atoi(target[dash+1:])
+	return Lock{Path: path, Host: target[:dash], PID: pid, made: info.ModTime()}, true
+}
+
+// IsLocal reports whether this machine made the lock.
+func (l Lock) IsLocal() bool {
+	host, _ := os.Hostname()
+	return l.Host == host
+}
+
+// IsStale reports whether the lock's owner is known to be gone. One on another host never is.
+func (l Lock) IsStale() bool {
+	if !l.IsLocal() {
+		return false
+	}
+	// A confined browser writes a pid that means nothing here, but it answers on its socket.
+	if socket, err := filepath.EvalSymlinks(filepath.Join(filepath.Dir(l.Path), "SingletonSocket")); err == nil {
+		if conn, err := net.DialTimeout("unix", socket, time.Second); err == nil {
+			_ = conn.Close()
+			return false
+		}
+	}
+	return process.CommandLine(l.PID) == "" || process.StartedAfter(l.PID, l.made)
+}
+
+// InUseError says that a browser on this machine runs on the folder.
+type InUseError struct {
+	Dir string
+	PID int
+}
+
+func (e *InUseError) Error() string {
+	return fmt.Sprintf("the data folder %s is in use by %s; quit that browser first", e.Dir, process.Describe(e.PID))
+}
+
+// CheckFree fails if a browser runs, or may run, on the folder. It changes nothing.
+func CheckFree(dir string) error {
+	lock, locked := ReadLock(dir)
+	switch {
+	case !locked:
+		// Windows and the headless shell leave no lock to read.
+		if pid := process.Find(func(commandLine string) bool { return namedIn(commandLine, dir) }); pid != 0 {
+			return &InUseError{Dir: dir, PID: pid}
+		}
+	case !lock.IsLocal():
+		return fmt.Errorf("the data folder %s is locked by pid %d on the host %q. If no browser runs on it there "+
+			"(a replaced container leaves such a lock), delete %s and try again; the logins stay", dir, lock.PID, lock.Host, lock.Path)
+	case !lock.IsStale():
+		return &InUseError{Dir: dir, PID: lock.PID}
+	}
+	return nil
+}
+
+// IsRunBy reports whether the browser process pid runs on the folder.
+func IsRunBy(dir string, pid int) bool {
+	if lock, locked := ReadLock(dir); locked && lock.IsLocal() && lock.PID == pid && !process.StartedAfter(pid, lock.made) {
+		return true
+	}
+	return namedIn(process.CommandLine(pid), dir)
+}
+
+// namedIn reports whether a command line is that of a browser's main process on dir.
+func namedIn(commandLine, dir string) bool {
+	const flag = " --user-data-dir="
+	at := strings.LastIndex(commandLine, flag) // the last one counts
+	if at < 0 || strings.Contains(commandLine, " --type=") {
+		return false
+	}
+	// A shell whose script mentions the flag is no browser.
+	if _, rest, _ := strings.Cut(commandLine, " "); strings.HasPrefix(rest, "-c ") || strings.HasPrefix(rest, "-lc ") {
+		return false
+	}
+	value := commandLine[at+len(flag):]
+	for _, next := range []string{" --", " about:", " http://", " https://"} {
+		value, _, _ = strings.Cut(value, next)
+	}
+	return filepath.IsAbs(value) && Key(Resolve(filepath.Clean(value))) == Key(Resolve(dir))
+}

@@ -1,0 +1,123 @@
+package datadir
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"bp/devtools/atomicfile"
+)
+
+// Prepare readies a free folder for a launch, given its marker before and after.
+func Prepare(dir, profileDirectory string, before, after Marker) error {
+	profile := filepath.Join(dir, profileDirectory)
+	// Every crash leaves a 4 MB metrics file that nothing collects.
+	for _, litter := range []string{"BrowserMetrics", "DeferredBrowserMetrics"} {
+		_ = os.RemoveAll(filepath.Join(dir, litter))
+	}
+	if lock, locked := ReadLock(dir); locked && lock.IsStale() {
+		_ = os.Remove(lock.Path)
+	}
+	if err := writePreferences(profile, before.DownloadDir, after.DownloadDir); err != nil {
+		return err
+	}
+	if err := sortTabs(profile, before.LastHeadless, after.LastHeadless); err != nil {
+		return fmt.Errorf("cannot prepare the data folder: %w", err)
+	}
+	if before == after {
+		return nil
+	}
+	return after.Write(dir)
+}
+
+// sortTabs decides which old tabs come back, since keeping session cookies
+// also restores them. A window gets its own back, however many headless runs
+// lay between; a headless browser gets none.
+func sortTabs(profile string, wasHeadless, headless bool) error {
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		live, aside := filepath.Join(profile, name), filepath.Join(profile, name+".headed")
+		var err error
+		switch {
+		case wasHeadless && headless:
+			err = os.RemoveAll(live)
+		case wasHeadless:
+			err = replace(live, aside, true)
+		case headless:
+			err = replace(aside, live, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replace moves source over target. With no source, the target goes only if dropAlways.
+func replace(target, source string, dropAlways bool) error {
+	_, err := os.Lstat(source)
+	if err != nil && !dropAlways {
+		return nil
+	}
+	if removeErr := os.RemoveAll(target); removeErr != nil || err != nil {
+		return removeErr
+	}
+	return os.Rename(source, target)
+}
+
+func writePreferences(profile, oldDownloadDir, downloadDir string) error {
+	path := filepath.Join(profile, "Preferences")
+	prefs := preferences{sections: map[string]json.RawMessage{}}
+	data, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot read the browser's preferences: %w", err)
+	}
+	// The browser sets an unreadable file aside and starts afresh, without the session cookies. So do that first.
+	if len(data) > 0 && (json.Unmarshal(data, &prefs.sections) != nil || prefs.sections == nil) {
+		prefs.sections = map[string]json.RawMessage{}
+		_ = os.Rename(path, path+".bad")
+	}
+	const continueWhereLeftOff = 1 // the only setting under which session cookies are kept
+	prefs.set("session", "restore_on_startup", continueWhereLeftOff)
+	prefs.set("profile", "exit_type", "Normal")
+	for _, section := range []string{"download", "savefile"} {
+		if downloadDir != "" {
+			prefs.set(section, "default_directory", downloadDir)
+		} else if oldDownloadDir != "" {
+			prefs.set(section, "default_directory", nil)
+		}
+	}
+	if !prefs.changed {
+		return nil
+	}
+	if data, err = json.Marshal(prefs.sections); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}
+
+// preferences leaves every value that it does not set as the browser wrote it.
+type preferences struct {
+	sections map[string]json.RawMessage
+	changed  bool
+}
+
+// set gives a key a value, or removes it for nil.
+func (p *preferences) set(sectionName, key string, value any) {
+	var section map[string]json.RawMessage
+	if json.Unmarshal(p.sections[sectionName], &section) != nil || section == nil {
+		section = map[string]json.RawMessage{}
+	}
+	encoded, _ := json.Marshal(value)
+	if bytes.Equal(section[key], encoded) {
+		return
+	}
+	if section[key] = encoded; value == nil {
+		delete(section, key)
+	}
+	p.sections[sectionName], _ = json.Marshal(section)
+	p.changed = true
+}

@@ -1,0 +1,70 @@
+package launcher
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/page"
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+
+	"bp/devtools"
+	"bp/launcher/datadir"
+)
+
+// checkExtensions fails if one did not load, which a browser passes over in silence.
+func (p plan) checkExtensions(ctx context.Context, endpoint *devtools.Endpoint) error {
+	if len(p.Options.Extensions) == 0 {
+		return nil
+	}
+	giveUp := time.Now().Add(5 * time.Second)
+	return endpoint.WithScratchTab(ctx, func(tab *devtools.Conn) error {
+		for _, dir := range p.Options.Extensions {
+			manifest := page.NewNavigateArgs("chrome-extension://" + extensionID(dir) + "/manifest.json")
+			for {
+				var reply page.NavigateReply
+				if err := tab.Call(ctx, "Page.navigate", manifest, &reply); err != nil {
+					return err
+				}
+				if reply.ErrorText == nil {
+					break
+				}
+				if time.Now().After(giveUp) || strings.Contains(p.readLog(), "Failed to load extension") {
+					return fmt.Errorf("the extension in %s did not load. Check its manifest; and note that Google Chrome 137 and later, "+
+						"and the headless shell, load no unpacked extension, while Chromium, Brave and Edge do: %w", dir, p.failure("it left the extension out"))
+				}
+				time.Sleep(50 * time.Millisecond)
+			}
+		}
+		return nil
+	})
+}
+
+// extensionID is Chromium's id for an unpacked extension: a hash of its key
+// or else its path, in the digits a to p.
+func extensionID(dir string) string {
+	seed := []byte(datadir.Resolve(dir))
+	if runtime.GOOS == "windows" {
+		seed[0] = strings.ToUpper(string(seed[0]))[0]
+		seed, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes(seed)
+	}
+	var manifest struct{ Key string }
+	data, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
+	if data, err := hujson.Standardize(data); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Key != "" {
+		seed, _ = base64.StdEncoding.DecodeString(manifest.Key)
+	}
+	hash := sha256.Sum256(seed)
+	id := make([]byte, 0, 32)
+	for _, b := range hash[:16] {
+		id = append(id, 'a'+b>>4, 'a'+b&0xf)
+	}
+	return string(id)
+}

@@ -1,0 +1,109 @@
+package launcher
+
+import (
+	"fmt"
+	"hash/fnv"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bp/devtools"
+	"bp/launcher/datadir"
+	"bp/launcher/keyring"
+)
+
+// idleFeatures start renderers and services that cost time and memory, and that no page can see.
+const idleFeatures = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"
+
+// headlessIdleFeatures serve only a person at the window.
+const headlessIdleFeatures = "SpareRendererForSitePerProcess,Translate,OptimizationHints"
+
+// defaultHeadlessWindow stands in for Chromium's 800x600, at which sites show their phone layout.
+var defaultHeadlessWindow = Size{Width: 1280, Height: 900}
+
+// CheckArg refuses a browser flag that would undo what bp promises.
+func CheckArg(arg string) error {
+	if !strings.HasPrefix(arg, "-") || strings.Trim(arg, "-") == "" {
+		return fmt.Errorf(`%q is not a flag; write each as one string, such as "--lang=de"`, arg)
+	}
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	member := ""
+	switch name {
+	case "user-data-dir", "temp-profile":
+		member = "data_dir"
+	case "remote-debugging-port", "remote-debugging-pipe":
+		member = "port"
+	case "profile-directory":
+		member = "profile_directory"
+	case "headless":
+		member = "headless"
+	case "remote-debugging-address":
+		return fmt.Errorf("--%s would open the browser to the network; reach it over SSH instead", name)
+	default:
+		return nil
+	}
+	return fmt.Errorf("bp sets --%s itself; use the %q member", name, member)
+}
+
+// ownerFlag marks a browser as started by this bp, even if bp dies before it
+// can record the pid. Browsers ignore it, and keep it when they restart themselves.
+func (l Local) ownerFlag() string {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(l.StateDir))
+	return fmt.Sprintf("--started-by-bp=%016x", hash.Sum64())
+}
+
+func (p plan) flags() []string {
+	o := p.Options
+	flags := []string{
+		// A fixed port leaves navigator.webdriver false, which sign-in pages check.
+		"--remote-debugging-port=" + strconv.Itoa(p.Port),
+		"--user-data-dir=" + datadir.Resolve(p.DataDir),
+		"--profile-directory=" + o.profileDirectory(),
+		p.ownerFlag(),
+		"--restore-last-session", // keeps session cookies
+		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
+	}
+	add := func(wanted bool, more ...string) {
+		if wanted {
+			flags = append(flags, more...)
+		}
+	}
+	add(os.Geteuid() == 0, "--no-sandbox")
+	add(p.store != "" && (p.store != keyring.Basic || keyring.HasSessionBus()), "--password-store="+p.store)
+	add(p.userAgent != "", "--user-agent="+p.userAgent)
+	add(o.Proxy != "", "--proxy-server="+o.Proxy)
+	add(o.IgnoreHTTPSErrors, "--ignore-certificate-errors")
+	add(o.ColorScheme == "dark", "--force-dark-mode", "--blink-settings=preferredColorScheme=0")
+	add(o.ColorScheme == "light", "--blink-settings=preferredColorScheme=1")
+	add(o.NoBoundSessions, "--disable-features=DeviceBoundSessions,EnableBoundSessionCredentials")
+	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
+	add(true, "--disable-features="+idleFeatures)
+	add(p.headless, "--headless", "--disable-features="+headlessIdleFeatures, "--disable-component-extensions-with-background-pages", "--disable-default-apps")
+	// Without it, closing the last tab quits a headed browser under its clients.
+	add(!p.headless, "--keep-alive-for-test")
+	add(p.window != Size{}, fmt.Sprintf("--window-size=%d,%d", p.window.Width, p.window.Height))
+	add(p.headless, fmt.Sprintf("--screen-info={%dx%d}", max(1920, p.window.Width), max(1080, p.window.Height)))
+
+	flags = mergeLists(append(flags, o.Args...))
+	add(p.headless, devtools.BlankPage)
+	return flags
+}
+
+// mergeLists joins repeated list flags, of which the browser reads only the last.
+func mergeLists(flags []string) []string {
+	var merged []string
+	for _, flag := range flags {
+		name, values, _ := strings.Cut(flag, "=")
+		isList := name == "--disable-features" || name == "--enable-features" || name == "--load-extension" || name == "--blink-settings"
+		first := slices.IndexFunc(merged, func(earlier string) bool { return strings.HasPrefix(earlier, name+"=") })
+		switch {
+		case !isList || first < 0:
+			merged = append(merged, flag)
+		case values != "":
+			merged[first] += "," + values
+		}
+	}
+	return merged
+}

@@ -1,0 +1,169 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"bp/devtools"
+	"bp/devtools/fault"
+	"bp/launcher/datadir"
+	"bp/launcher/process"
+)
+
+// State is what a look at a browser found.
+type State string
+
+// The states of a local browser.
+const (
+	Running     State = "running"
+	Stopped     State = "stopped"
+	Unreachable State = "unreachable" // its process lives, but does not answer
+	Foreign     State = "foreign"     // something else answers on its port
+)
+
+// Status is the result of Inspect.
+type Status struct {
+	State State
+	// Err says why the state is not Running, and what to do.
+	Err error
+	// Instance is set whenever a process of this browser is known, even one that cannot be used.
+	Instance Instance
+	Version  devtools.Version
+	// Changed names the options that differ from those it was launched with.
+	Changed []string
+
+	unrecorded bool // found by its process, not by its record
+}
+
+// PortTakenError says that a port is held by something that is not the profile's browser.
+type PortTakenError struct {
+	Port   int
+	Holder string
+}
+
+func (e *PortTakenError) Error() string {
+	return fmt.Sprintf("port %d is taken by %s, which is not this profile's browser", e.Port, e.Holder)
+}
+
+// Inspect finds out who answers on the browser's port. It starts nothing.
+func (l Local) Inspect(ctx context.Context) Status {
+	status := l.inspect(ctx)
+	if status.unrecorded {
+		// The next look is quick, unless a launch holds the lock and will write the record itself.
+		briefly, cancel := context.WithTimeout(ctx, time.Millisecond)
+		defer cancel()
+		if unlock, err := l.Lock(briefly); err == nil {
+			defer unlock()
+			if status.Instance.Process.Alive() {
+				_ = l.record(status.Instance)
+			}
+		}
+	}
+	return status
+}
+
+func (l Local) inspect(ctx context.Context) Status {
+	recorded, _ := l.Recorded()
+	port := l.Port
+	if recorded.Port != port && recorded.Process.Alive() {
+		port = recorded.Port // the config changed under a running browser
+	}
+	version, err := devtools.Local(port).Version(ctx)
+	switch {
+	case err == nil && version.BrowserID == recorded.BrowserID:
+		return l.judge(ctx, recorded, version)
+	case err == nil:
+		return l.identify(ctx, port, recorded, version)
+	case recorded.Process.Alive():
+		return Status{State: Unreachable, Instance: recorded, Err: fault.NoBrowser.Errorf(
+			"the browser of %q (pid %d) is running, but %w; try again, or run `bp restart %s`", l.Name, recorded.Process.PID, err, l.Name)}
+	case errors.Is(err, devtools.ErrNoListener), PortIsFree(port): // or it closed as we asked
+		return Status{State: Stopped, Err: l.StoppedError()}
+	default:
+		return taken(port, process.Listener(ctx, port))
+	}
+}
+
+// StoppedError says that the browser is not running, and how to start it.
+func (l Local) StoppedError() error {
+	return fault.NoBrowser.Errorf("profile %q is stopped; start it with `bp start %s`", l.Name, l.Name)
+}
+
+func taken(port, pid int) Status {
+	holder := "another program"
+	if pid != 0 {
+		holder = process.Describe(pid)
+	}
+	return Status{State: Foreign, Err: fault.NoBrowser.Wrap(&PortTakenError{Port: port, Holder: holder})}
+}
+
+// identify ties a browser that no record describes to the data folder, through
+// the process that holds the port. Nothing that the browser says is taken on trust.
+func (l Local) identify(ctx context.Context, port int, recorded Instance, version devtools.Version) Status {
+	pid := process.Listener(ctx, port)
+	id, alive := process.Identify(pid)
+	if !alive || !datadir.IsRunBy(l.DataDir, pid) {
+		return taken(port, pid)
+	}
+	commandLine := process.CommandLine(pid)
+	found := Instance{
+		Name: l.Name, Port: port, DataDir: l.DataDir, Process: id, BrowserID: version.BrowserID,
+		Headless:    strings.Contains(commandLine, " --headless") || strings.HasPrefix(version.Browser, "Headless"),
+		StartedByBP: strings.Contains(commandLine, l.ownerFlag()), // bp died in mid-launch, or the browser restarted itself
+		Options:     l.Options,
+	}
+	if found.StartedByBP && recorded.StartedByBP {
+		found.Options = recorded.Options
+	}
+	endpoint := devtools.Local(port)
+	var err error
+	if found.Context, err = defaultContext(ctx, endpoint, version); err == nil && datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
+		var inUse string
+		if inUse, err = profileInUse(ctx, endpoint); err == nil && inUse != l.Options.profileDirectory() {
+			return l.otherProfile(found, fmt.Sprintf("its Chrome profile %q", inUse))
+		}
+	}
+	if err != nil {
+		return Status{State: Unreachable, Instance: found, Err: fault.NoBrowser.Wrap(err)}
+	}
+	status := l.judge(ctx, found, version)
+	status.unrecorded = true
+	return status
+}
+
+// judge decides whether a known browser is still the one that the profile means.
+func (l Local) judge(ctx context.Context, instance Instance, version devtools.Version) Status {
+	moved := instance.DataDir != l.DataDir && datadir.Resolve(instance.DataDir) != datadir.Resolve(l.DataDir)
+	if moved || instance.Options.profileDirectory() != l.Options.profileDirectory() {
+		return Status{State: Foreign, Instance: instance, Err: fault.NoBrowser.Errorf(
+			"the browser on port %d runs on %s, but profile %q now means %s; run `bp restart %s`", instance.Port,
+			filepath.Join(instance.DataDir, instance.Options.profileDirectory()), l.Name, filepath.Join(l.DataDir, l.Options.profileDirectory()), l.Name)}
+	}
+	if datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
+		now, err := defaultContext(ctx, devtools.Local(instance.Port), version)
+		if err != nil {
+			return Status{State: Unreachable, Instance: instance, Err: fault.NoBrowser.Wrap(err)}
+		}
+		if now != instance.Context {
+			return l.otherProfile(instance, "another of its Chrome profiles")
+		}
+	}
+	status := Status{State: Running, Instance: instance, Version: version}
+	if instance.StartedByBP {
+		status.Changed = l.Options.changedFrom(instance.Options)
+	}
+	if instance.Port != l.Port {
+		status.Changed = append(status.Changed, "port")
+	}
+	return status
+}
+
+func (l Local) otherProfile(instance Instance, which string) Status {
+	return Status{State: Foreign, Instance: instance, Err: fault.NoBrowser.Errorf(
+		"the browser of %q would now act in %s, not in %q, and so as another user. Close the other profile's windows and click in one of this profile's, "+
+			"or run `bp restart %s`. To keep accounts apart, give each its own bp profile", l.Name, which, l.Options.profileDirectory(), l.Name)}
+}

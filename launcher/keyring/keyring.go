@@ -1,0 +1,96 @@
+// Package keyring chooses where a browser on Linux keeps the key to its
+// cookies. One launch with the wrong store deletes every cookie that the
+// right one had encrypted. macOS and Windows have a single store.
+package keyring
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Values of Chromium's --password-store.
+const (
+	Basic     = "basic"
+	Libsecret = "gnome-libsecret"
+)
+
+// Choose returns the store for a profile folder, given the one pinned to it,
+// if any. It fails rather than let the browser start without a keyring that it needs.
+func Choose(ctx context.Context, pinned, profilePath string, hasDisplay bool) (string, error) {
+	store := pinned
+	if store == "" || store == Basic {
+		desktop := desktopStore(os.Getenv)
+		switch {
+		case holdsKeyringCookies(profilePath): // it was opened by hand, on a desktop
+			if store = desktop; store == Basic {
+				store = Libsecret
+			}
+		case pinned == "" && desktop != Basic && reach(ctx, desktop, hasDisplay) == nil:
+			return desktop, nil
+		default:
+			return Basic, nil
+		}
+	}
+	if err := reach(ctx, store, hasDisplay); err != nil {
+		return "", fmt.Errorf("its cookies are encrypted with the desktop's keyring (%s), which is out of reach here: %w. "+
+			"Starting without it would delete the logins. Start it from the desktop session, or use a separate profile for SSH and cron", store, err)
+	}
+	return store, nil
+}
+
+// desktopStore is the store that Chromium would pick by itself.
+func desktopStore(getenv func(string) string) string {
+	for desktop := range strings.SplitSeq(getenv("XDG_CURRENT_DESKTOP"), ":") {
+		switch desktop {
+		case "KDE":
+			if version := getenv("KDE_SESSION_VERSION"); version == "5" || version == "6" {
+				return "kwallet" + version
+			}
+			return "kwallet"
+		case "GNOME", "Unity", "X-Cinnamon", "Deepin", "Pantheon", "XFCE", "UKUI", "COSMIC", "MATE":
+			return Libsecret
+		}
+	}
+	return Basic
+}
+
+// holdsKeyringCookies looks in the cookie database for a value that a keyring
+// encrypted: "v11" between a cookie's name, which is text, and ciphertext.
+func holdsKeyringCookies(profilePath string) bool {
+	const textBefore, cipherBlock = 8, 16
+	isBinary := func(b byte) bool { return b < ' ' || b > '~' }
+	for _, name := range []string{"Cookies", filepath.Join("Network", "Cookies")} {
+		rest, _ := os.ReadFile(filepath.Join(profilePath, name))
+		for {
+			before, after, found := bytes.Cut(rest, []byte("v11"))
+			if !found || len(after) < cipherBlock {
+				break
+			}
+			// "v11" may also stand in a name or path, ahead of a basic value or the record's numbers.
+			cipher := after[:cipherBlock]
+			inText := bytes.Contains(cipher, []byte("v10")) || bytes.Contains(before[max(0, len(before)-1):], []byte("/"))
+			if len(before) >= textBefore && !slices.ContainsFunc(before[len(before)-textBefore:], isBinary) &&
+				slices.ContainsFunc(cipher, isBinary) && !inText && pathFollows(after) {
+				return true
+			}
+			rest = after
+		}
+	}
+	return false
+}
+
+// pathFollows reports whether the cookie's path, the next column, starts a whole number of cipher blocks on.
+func pathFollows(value []byte) bool {
+	const cipherBlock, longestValue = 16, 4200
+	for end := cipherBlock; end < min(len(value)-2, longestValue); end += cipherBlock {
+		if value[end] == '/' {
+			return true
+		}
+	}
+	return false
+}

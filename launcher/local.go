@@ -1,0 +1,98 @@
+// Package launcher starts, identifies and stops browsers on this machine. It
+// knows processes and folders, and nothing of the config file.
+package launcher
+
+import (
+	"cmp"
+	"net"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"bp/launcher/browsers"
+)
+
+// Local is a browser that bp may run, whether or not it is running.
+type Local struct {
+	Name    string // for messages
+	Port    int
+	DataDir string
+	// MayRelocate lets a new data folder be a link to where a confined browser can write.
+	MayRelocate bool
+	Options     Options
+	// StateDir is this browser's own folder for its launch record, lock and log.
+	StateDir string
+}
+
+// Options are the settings that take effect at launch. The JSON names are the config's.
+type Options struct {
+	Browser           browsers.Kind `json:"browser,omitempty"`
+	Binary            string        `json:"binary,omitempty"`
+	ProfileDirectory  string        `json:"profile_directory,omitempty"`
+	Args              []string      `json:"args,omitempty"`
+	Extensions        []string      `json:"extensions,omitempty"`
+	Viewport          Size          `json:"viewport,omitzero"`
+	UserAgent         string        `json:"user_agent,omitempty"`
+	Proxy             string        `json:"proxy,omitempty"` // never with credentials: it goes on a command line
+	IgnoreHTTPSErrors bool          `json:"ignore_https_errors,omitempty"`
+	ColorScheme       string        `json:"color_scheme,omitempty"`
+	DownloadDir       string        `json:"download_dir,omitempty"`
+	NoBoundSessions   bool          `json:"no_device_bound_sessions,omitempty"`
+}
+
+// Size is a width and height in CSS pixels.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+func (o Options) profileDirectory() string {
+	return cmp.Or(o.ProfileDirectory, "Default")
+}
+
+// changedFrom names the members that differ.
+func (o Options) changedFrom(old Options) []string {
+	var changed []string
+	for _, member := range []struct {
+		name string
+		same bool
+	}{
+		{"browser", o.Browser == old.Browser},
+		{"binary", o.Binary == old.Binary},
+		{"args", slices.Equal(o.Args, old.Args)},
+		{"extensions", slices.Equal(o.Extensions, old.Extensions)},
+		{"viewport", o.Viewport == old.Viewport},
+		{"user_agent", o.UserAgent == old.UserAgent},
+		{"proxy", o.Proxy == old.Proxy},
+		{"ignore_https_errors", o.IgnoreHTTPSErrors == old.IgnoreHTTPSErrors},
+		{"color_scheme", o.ColorScheme == old.ColorScheme},
+		{"download_dir", o.DownloadDir == old.DownloadDir},
+		{"device_bound_sessions", o.NoBoundSessions == old.NoBoundSessions},
+	} {
+		if !member.same {
+			changed = append(changed, member.name)
+		}
+	}
+	return changed
+}
+
+// LogPath is where the browser's own output goes. Each launch starts it anew.
+func (l Local) LogPath() string {
+	return filepath.Join(l.StateDir, "browser.log")
+}
+
+// HasDisplay reports whether a window could be shown.
+func HasDisplay() bool {
+	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+// PortIsFree reports whether a browser could listen on 127.0.0.1:port.
+func PortIsFree(port int) bool {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+	if err == nil {
+		_ = listener.Close()
+	}
+	return err == nil
+}

@@ -1,0 +1,106 @@
+// Package process identifies, detaches and signals processes, always by id.
+package process
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	psnet "github.com/shirou/gopsutil/v4/net"
+	ps "github.com/shirou/gopsutil/v4/process"
+)
+
+// ID names one process for good: a pid alone is reused.
+type ID struct {
+	PID   int    `json:"pid"`
+	Start string `json:"start"` // when it began, in the system's own terms
+}
+
+// Identify returns the ID of a live process.
+func Identify(pid int) (ID, bool) {
+	start, ok := startOf(pid)
+	return ID{PID: pid, Start: start}, ok
+}
+
+// Alive reports whether the process still runs. A zombie does not.
+func (id ID) Alive() bool {
+	now, ok := Identify(id.PID)
+	return ok && now == id
+}
+
+// Wait reports whether the process ended within patience and before ctx.
+func (id ID) Wait(ctx context.Context, patience time.Duration) bool {
+	return waitFor(ctx, patience, func() bool { return !id.Alive() })
+}
+
+func waitFor(ctx context.Context, patience time.Duration, done func() bool) bool {
+	began := time.Now()
+	for !done() {
+		waited := time.Since(began)
+		if waited > patience || ctx.Err() != nil {
+			return false
+		}
+		time.Sleep(time.Millisecond + waited/100)
+	}
+	return true
+}
+
+func handle(pid int) *ps.Process {
+	return &ps.Process{Pid: int32(pid)}
+}
+
+// CommandLine returns a process's arguments joined by spaces, which is all
+// that can be had of Chromium's on Linux. It is empty if they cannot be read.
+func CommandLine(pid int) string {
+	args, _ := handle(pid).CmdlineSlice()
+	return strings.Join(args, " ")
+}
+
+// Describe names a process for a message, without its arguments.
+func Describe(pid int) string {
+	if name, err := handle(pid).Name(); err == nil && name != "" {
+		return fmt.Sprintf("%s (pid %d)", name, pid)
+	}
+	return fmt.Sprintf("pid %d", pid)
+}
+
+// StartedAfter reports whether a process clearly began after a moment.
+func StartedAfter(pid int, moment time.Time) bool {
+	const clockSlack = 3 * time.Second
+	millis, err := handle(pid).CreateTime()
+	return err == nil && time.UnixMilli(millis).After(moment.Add(clockSlack))
+}
+
+// Find returns a process whose command line matches, or 0.
+func Find(matches func(commandLine string) bool) int {
+	pids, _ := ps.Pids()
+	for _, pid := range pids {
+		if matches(CommandLine(int(pid))) {
+			return int(pid)
+		}
+	}
+	return 0
+}
+
+// Listener returns the process that answers on 127.0.0.1:port, or 0 if it
+// cannot be seen. It reads every process's sockets, so it is slow.
+func Listener(ctx context.Context, port int) int {
+	if ctx.Err() != nil {
+		return 0
+	}
+	sockets, _ := psnet.ConnectionsWithoutUidsWithContext(ctx, "tcp")
+	wildcard := 0
+	for _, socket := range sockets {
+		if socket.Status != "LISTEN" || int(socket.Laddr.Port) != port {
+			continue
+		}
+		switch socket.Laddr.IP {
+		case "127.0.0.1":
+			return int(socket.Pid)
+		case "0.0.0.0", "::", "*":
+			wildcard = int(socket.Pid)
+		}
+	}
+	return wildcard
+}

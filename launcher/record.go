@@ -1,0 +1,79 @@
+package launcher
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/segmentio/encoding/json"
+
+	"bp/devtools/atomicfile"
+	"bp/launcher/process"
+)
+
+// Instance is one run of a browser. As the launch record, it lets one HTTP
+// request prove which browser answers on a port.
+type Instance struct {
+	Name    string     `json:"name"`
+	Port    int        `json:"port"`
+	DataDir string     `json:"data_dir"`
+	Process process.ID `json:"process"`
+	// BrowserID is empty while the launch is under way.
+	BrowserID string `json:"browser_id,omitempty"`
+	// Context identifies the Chrome profile that new tabs opened in at launch.
+	Context     string  `json:"context,omitempty"`
+	Headless    bool    `json:"headless"`
+	StartedByBP bool    `json:"started_by_bp"`
+	Options     Options `json:"options"`
+}
+
+func (l Local) recordPath() string {
+	return filepath.Join(l.StateDir, "launch.json")
+}
+
+// Recorded returns the last launch that was not ended by Stop. The browser may have gone since.
+// A damaged record counts as none, since Inspect can rebuild it from the running browser.
+func (l Local) Recorded() (Instance, bool) {
+	var instance Instance
+	data, err := os.ReadFile(l.recordPath())
+	if err != nil || json.Unmarshal(data, &instance) != nil {
+		return Instance{}, false
+	}
+	return instance, true
+}
+
+// FromRecord describes a browser by its launch record alone, for when the config no longer does.
+func FromRecord(stateDir string) (Local, bool) {
+	recorded, ok := Local{StateDir: stateDir}.Recorded()
+	return Local{Name: recorded.Name, Port: recorded.Port, DataDir: recorded.DataDir, Options: recorded.Options, StateDir: stateDir}, ok
+}
+
+// IsLaunching reports whether a launch has begun and not finished, and its process lives.
+func (l Local) IsLaunching() bool {
+	recorded, ok := l.Recorded()
+	return ok && recorded.BrowserID == "" && l.findOwned() != 0
+}
+
+// findOwned returns a process that bp started for this browser, or 0.
+func (l Local) findOwned() int {
+	flag := l.ownerFlag()
+	return process.Find(func(commandLine string) bool { return strings.Contains(commandLine, flag) })
+}
+
+func (l Local) record(instance Instance) error {
+	data, err := json.Marshal(instance)
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteQuick(l.recordPath(), data)
+}
+
+func (l Local) forget() {
+	_ = os.Remove(l.recordPath())
+}
+
+// Lock keeps others from starting or stopping this browser. Start and Stop take it themselves.
+func (l Local) Lock(ctx context.Context) (unlock func(), err error) {
+	return atomicfile.Lock(ctx, l.recordPath())
+}

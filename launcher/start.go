@@ -1,0 +1,127 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"bp/devtools"
+	"bp/launcher/datadir"
+	"bp/launcher/process"
+)
+
+// Start returns the running browser, launching it if it is stopped. Callers
+// that race all get the same one. The timeout bounds the launch itself.
+func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) (status Status, launched bool, err error) {
+	if recorded, _ := l.Recorded(); recorded.BrowserID != "" {
+		if status = l.inspectBriefly(ctx); status.State == Running && !status.unrecorded {
+			l.trimLog()
+			return status, false, nil
+		}
+	}
+	unlock, err := l.Lock(ctx)
+	if err != nil {
+		return Status{}, false, err
+	}
+	defer unlock()
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	if status = l.inspectSettled(ctx); status.State != Stopped {
+		if status.unrecorded {
+			_ = l.record(status.Instance) // only saves time later
+		}
+		return status, false, status.Err
+	}
+	if status, err = l.launch(ctx, headless); err != nil {
+		return Status{}, false, fmt.Errorf("cannot start %q: %w", l.Name, err)
+	}
+	return status, true, nil
+}
+
+// ProbeTimeout is how long a browser may take to say who it is before it counts as mute.
+const ProbeTimeout = 5 * time.Second
+
+func (l Local) inspectBriefly(ctx context.Context) Status {
+	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
+	defer cancel()
+	return l.inspect(ctx)
+}
+
+// inspectSettled waits out a browser of ours that is still starting or
+// quitting, as one is when the bp that held the lock was killed.
+func (l Local) inspectSettled(ctx context.Context) Status {
+	for giveUp := time.Now().Add(ProbeTimeout); ; time.Sleep(20 * time.Millisecond) {
+		status := l.inspectBriefly(ctx)
+		inTransit := status.State == Unreachable || status.State == Stopped && l.IsLaunching()
+		if !inTransit || ctx.Err() != nil || time.Now().After(giveUp) {
+			return status
+		}
+	}
+}
+
+func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
+	if !PortIsFree(l.Port) {
+		// The browser would not fail: it would listen on [::1] instead.
+		return Status{}, taken(l.Port, process.Listener(ctx, l.Port)).Err
+	}
+	for again := false; ; again = true {
+		p, err := l.prepare(ctx, headless)
+		if inUse, ok := errors.AsType[*datadir.InUseError](err); ok {
+			return Status{}, fmt.Errorf("%w, or start it with --remote-debugging-port=%d so that bp can use it", inUse, l.Port)
+		} else if err != nil {
+			return Status{}, err
+		}
+		instance, version, err := p.spawn(ctx)
+		var frame Size
+		if err == nil {
+			frame, err = p.finish(ctx, &instance, version)
+		}
+		if err == nil && (!p.learn(version.Browser, frame) || again) {
+			if err = l.record(instance); err == nil {
+				return Status{State: Running, Instance: instance, Version: version}, nil
+			}
+		}
+		_, _ = l.end(context.WithoutCancel(ctx), instance, version.WebSocketURL)
+		if err != nil {
+			return Status{}, err
+		}
+	}
+}
+
+// finish waits for the first tab, and applies and checks what no flag can promise.
+func (p plan) finish(ctx context.Context, instance *Instance, version devtools.Version) (frame Size, err error) {
+	endpoint := devtools.Local(p.Port)
+	if _, locked := datadir.ReadLock(p.DataDir); p.install.Confinement != "" && !locked {
+		return frame, fmt.Errorf("the browser is not using %s, so its logins would not last. %s", p.DataDir, confinementHint)
+	}
+	if instance.Context, err = defaultContext(ctx, endpoint, version); err != nil {
+		return frame, err
+	}
+	tab, err := firstTab(ctx, endpoint)
+	if err != nil {
+		return frame, err
+	}
+	if err := p.checkExtensions(ctx, endpoint); err != nil {
+		return frame, err
+	}
+	if p.Options.Viewport == (Size{}) {
+		return p.learned.Frame, nil
+	}
+	return fitViewport(ctx, endpoint, tab, p.Options.Viewport)
+}
+
+// firstTab waits for the browser's own first tab, and opens one if none comes.
+func firstTab(ctx context.Context, endpoint *devtools.Endpoint) (devtools.Target, error) {
+	for giveUp := time.Now().Add(3 * time.Second); time.Now().Before(giveUp); time.Sleep(2 * time.Millisecond) {
+		tabs, err := endpoint.Tabs(ctx)
+		if err != nil {
+			return devtools.Target{}, err
+		}
+		if len(tabs) > 0 {
+			return tabs[0], nil
+		}
+	}
+	return endpoint.OpenTab(ctx, devtools.BlankPage)
+}
