@@ -1,0 +1,77 @@
+package switchboard
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bp/devtools/atomicfile"
+	"bp/devtools/fault"
+)
+
+// ActivePath is the file that names the active profile and, on a second line, the previous one.
+func (b *Board) ActivePath() string {
+	return filepath.Join(b.Config.State, "active")
+}
+
+// Active returns the active profile's name, or "".
+func (b *Board) Active() string {
+	active, _ := b.readActive()
+	return active
+}
+
+func (b *Board) readActive() (active, previous string) {
+	text, _ := os.ReadFile(b.ActivePath())
+	active, previous, _ = strings.Cut(strings.TrimSuffix(string(text), "\n"), "\n")
+	return active, previous
+}
+
+func (b *Board) setActive(ctx context.Context, name string) error {
+	if b.Active() == name {
+		return nil
+	}
+	unlock, err := atomicfile.Lock(ctx, b.ActivePath())
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	active, previous := b.readActive()
+	if active != "" && active != name {
+		previous = active
+	}
+	return atomicfile.WriteQuick(b.ActivePath(), []byte(name+"\n"+previous+"\n"))
+}
+
+// Switched is the result of Switch.
+type Switched struct {
+	*Browser
+}
+
+// Switch starts or finds a profile's browser and then makes it active. "-" is
+// the previous profile. On failure the active profile stays as it was.
+func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched, error) {
+	if choice == "-" {
+		if _, choice = b.readActive(); choice == "" {
+			return Switched{}, fault.Usage.Errorf("there is no previous profile yet; switch to one by name")
+		}
+	}
+	if choice == "" {
+		return Switched{}, fault.Usage.Errorf("the profile's name is empty; `bp list` shows the names")
+	}
+	profile, err := b.Profile(choice)
+	if err != nil {
+		return Switched{}, err
+	}
+	browser, err := b.Start(ctx, profile, mode)
+	if err != nil {
+		return Switched{}, err
+	}
+	return Switched{Browser: browser}, b.setActive(ctx, profile.Name)
+}
+
+// Disconnect forgets the active profile and returns its name. Its browser runs on.
+func (b *Board) Disconnect(ctx context.Context) (was string, err error) {
+	was = b.Active()
+	return was, b.setActive(ctx, "")
+}

@@ -1,0 +1,57 @@
+// Package switchboard turns a profile's name into a live browser. The CLI, the
+// TUI and the MCP server are thin layers over its calls.
+package switchboard
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"bp/launcher"
+	"bp/switchboard/config"
+)
+
+// Board is one config, as it was when read, and the browsers that it names.
+// It is safe for concurrent use. A process that lives long calls Reload before each piece of work.
+type Board struct {
+	Config *config.Config
+	notify func(notice string)
+}
+
+// Open reads the config. notify receives remarks that are no error, such as
+// "restart to apply the config"; it may be nil, and may be called concurrently.
+func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
+	loaded, err := config.Load(paths)
+	if err != nil {
+		return nil, err
+	}
+	return &Board{Config: loaded, notify: notify}, nil
+}
+
+// Reload returns a board on the config as it is now.
+func (b *Board) Reload() (*Board, error) {
+	return Open(b.Config.Paths, b.notify)
+}
+
+// Noticef passes a remark to whoever opened the board.
+func (b *Board) Noticef(format string, args ...any) {
+	if b.notify != nil {
+		b.notify(fmt.Sprintf(format, args...))
+	}
+}
+
+func (b *Board) browsersDir() string {
+	return filepath.Join(b.Config.State, "browsers")
+}
+
+// StateDir is the folder for a profile's launch record, logs and sessions.
+func (b *Board) StateDir(p *config.Profile) string {
+	if p.IsPath || config.CheckName(p.Name) != nil {
+		return filepath.Join(b.browsersDir(), config.FolderName(p.Name))
+	}
+	return filepath.Join(b.browsersDir(), p.Name)
+}
+
+// Local describes a local profile to the launcher.
+func (b *Board) Local(p *config.Profile) launcher.Local {
+	return launcher.Local{Name: p.Name, Port: p.Port, DataDir: p.DataDir, MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p)}
+}

@@ -1,0 +1,99 @@
+package switchboard
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"bp/devtools/fault"
+	"bp/launcher/datadir"
+	"bp/switchboard/config"
+)
+
+// ErrNoActive is in the chain of an error when nothing was chosen and no profile is active.
+var ErrNoActive = errors.New("no profile is active")
+
+// Profile returns the valid profile that a choice means: a name, a data
+// folder, or "" for the active one.
+func (b *Board) Profile(choice string) (*config.Profile, error) {
+	profile, err := b.Lookup(choice)
+	if err != nil {
+		return nil, err
+	}
+	return profile, profile.Err
+}
+
+// Lookup is Profile for callers that can also deal with an invalid one.
+func (b *Board) Lookup(choice string) (*config.Profile, error) {
+	if choice == "" {
+		return b.lookupActive()
+	}
+	if config.IsPath(choice) {
+		return b.pathProfile(choice)
+	}
+	if profile := b.Config.Find(choice); profile != nil {
+		return profile, nil
+	}
+	if meant := config.Closest(choice, b.Config.Names()); meant != "" {
+		return nil, fault.Usage.Errorf("there is no profile %q; did you mean %q?", choice, meant)
+	}
+	return nil, fault.Usage.Errorf("there is no profile %q in %s; `bp list` shows them, and `bp add %s` adds it", choice, b.Config.File, choice)
+}
+
+func (b *Board) lookupActive() (*config.Profile, error) {
+	active := b.Active()
+	switch {
+	case active == "" && len(b.Config.Profiles) == 0:
+		return nil, fault.NoBrowser.Errorf("%w, and none exists yet; make one with `bp switch -c work`", ErrNoActive)
+	case active == "":
+		names := b.Config.Names()
+		if len(names) > 8 {
+			names = append(names[:8], "...")
+		}
+		return nil, fault.NoBrowser.Errorf("%w; choose one with `bp switch NAME` or --profile (%s)", ErrNoActive, strings.Join(names, ", "))
+	case !config.IsPath(active) && b.Config.Find(active) == nil:
+		return nil, fault.NoBrowser.Errorf("%w: %q is no longer in the config; choose another with `bp switch NAME`", ErrNoActive, active)
+	}
+	return b.Lookup(active)
+}
+
+// ProfileOrFirst is Profile, except that with no choice and no profiles at all
+// it adds one named "default" and makes it active.
+func (b *Board) ProfileOrFirst(ctx context.Context, choice string) (*config.Profile, error) {
+	const first = "default"
+	profile, err := b.Profile(choice)
+	if !errors.Is(err, ErrNoActive) || len(b.Config.Profiles) > 0 {
+		return profile, err
+	}
+	edited, err := config.Edit(ctx, b.Config.Paths, func(now *config.Config) (*config.Config, error) {
+		if now.Find(first) != nil { // another bp was quicker
+			return now, nil
+		}
+		b.Noticef("Adding the profile %q to %s.", first, now.File)
+		return now.WithProfile(first, config.Member{Name: "port", Value: b.FreePort(now)})
+	})
+	if err != nil {
+		return nil, err
+	}
+	profile = edited.Find(first)
+	return profile, errors.Join(profile.Err, b.setActive(ctx, first))
+}
+
+func (b *Board) pathProfile(path string) (*config.Profile, error) {
+	dir, err := config.Abs(path, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := datadir.RefuseEveryday(dir); err != nil {
+		return nil, err
+	}
+	dir = datadir.Resolve(dir)
+	for _, named := range b.Config.Profiles {
+		if named.DataDir != "" && datadir.Key(datadir.Resolve(named.DataDir)) == datadir.Key(dir) {
+			return named, nil
+		}
+	}
+	profile := b.Config.PathProfile(dir)
+	profile.Port = b.rememberedPort(b.StateDir(profile))
+	return profile, nil
+}

@@ -1,0 +1,87 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+
+	"bp/devtools"
+	"bp/launcher"
+)
+
+// Keep says what a profile keeps between runs.
+type Keep string
+
+// The values of the "keep" member.
+const (
+	KeepAll     Keep = "all"
+	KeepState   Keep = "state"
+	KeepNothing Keep = "nothing"
+)
+
+// Profile is one named browser, with the defaults applied and paths made absolute.
+type Profile struct {
+	Name string // for a profile given as a path, that path
+	// Err is why the profile is invalid, with the file and line. Its other fields may then be unset.
+	Err  error
+	Port int
+
+	// A browser on this machine.
+	DataDir        string
+	DefaultDataDir bool // the config does not set it
+	IsPath         bool
+	Headless       *bool // nil leaves it to the display
+	Launch         launcher.Options
+	ProxyUser      *url.Userinfo
+	Keep           Keep
+	KeepAlive      bool
+
+	// A browser elsewhere. At most one is set.
+	Host   string
+	SSH    string
+	Tunnel []string
+	URL    *devtools.Endpoint
+
+	// Headers maps an origin, as a page would spell it, to the headers sent to it.
+	Headers map[string]map[string]string
+	Health  *Health
+
+	offset int // of its name in the file
+}
+
+// Health is a profile's sign-in check.
+type Health struct {
+	URL       string
+	Expect    string
+	Every     time.Duration
+	OnFailure string
+}
+
+// IsRemote reports whether the browser is one that bp never launches or stops.
+func (p *Profile) IsRemote() bool {
+	return p.Host != "" || p.SSH != "" || p.Tunnel != nil || p.URL != nil
+}
+
+// IsPath reports whether what the user typed for a profile is a data folder.
+func IsPath(choice string) bool {
+	return strings.ContainsAny(choice, `/\`) || strings.HasPrefix(choice, "~") || strings.HasPrefix(choice, ".")
+}
+
+const maxNameLength = 64
+
+// CheckName refuses a name that would not do as a folder, a URL path and a shell word.
+func CheckName(name string) error {
+	if name == "" || len(name) > maxNameLength {
+		return fmt.Errorf("a profile's name must be 1 to %d bytes long", maxNameLength)
+	}
+	for i, r := range name {
+		inner := i > 0 && (r == '-' || r == '.' && i < len(name)-1 || unicode.IsMark(r))
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && !inner {
+			return errors.New(`a profile's name must start with a letter or digit, and hold only those, "-", "_" and "."`)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package switchboard
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"bp/devtools"
+	"bp/devtools/fault"
+	"bp/launcher"
+	"bp/launcher/browsers"
+	"bp/switchboard/config"
+)
+
+// Browser is a live browser that is known to be its profile's.
+type Browser struct {
+	*devtools.Endpoint
+	Profile *config.Profile
+	// Info is empty for a WebSocket address, which is never probed.
+	Info devtools.Version
+	// Instance is empty for a remote browser.
+	Instance launcher.Instance
+	// Launched is true if this very call started it.
+	Launched bool
+}
+
+// Mode is a caller's wish for a window.
+type Mode int
+
+// The modes. AsConfigured also accepts a browser that already runs either way.
+const (
+	AsConfigured Mode = iota
+	Headed
+	Headless
+)
+
+func (m Mode) String() string {
+	return [...]string{"as configured", "headed", "headless"}[m]
+}
+
+func modeOf(headless bool) Mode {
+	if headless {
+		return Headless
+	}
+	return Headed
+}
+
+func wantsHeadless(p *config.Profile, mode Mode) bool {
+	switch {
+	case mode != AsConfigured:
+		return mode == Headless
+	case p.Headless != nil:
+		return *p.Headless
+	}
+	return p.IsPath || p.Launch.Browser == browsers.HeadlessShell || !launcher.HasDisplay()
+}
+
+// Connect returns a profile's running browser. It never launches one.
+func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error) {
+	found := b.probe(ctx, p, launcher.ProbeTimeout)
+	if found.browser == nil {
+		return nil, found.err
+	}
+	b.NoteChanges(p, found.changed)
+	return found.browser, nil
+}
+
+// Start is Connect, but launches a local browser that is stopped. Every launch goes through here.
+func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Browser, error) {
+	if p.IsRemote() && mode != AsConfigured {
+		return nil, fault.Usage.Errorf("profile %q is remote, so bp cannot make it %s; leave the flag out", p.Name, mode)
+	}
+	if p.IsRemote() || p.Err != nil {
+		return b.Connect(ctx, p)
+	}
+	p, status, launched, err := b.launch(ctx, p, mode)
+	if err != nil {
+		return nil, b.withFreePort(err)
+	}
+	if running := modeOf(status.Instance.Headless); mode != AsConfigured && mode != running {
+		if launched {
+			return nil, fault.Usage.Errorf("profile %q has started %s, since its browser has no %s mode; choose another \"browser\"", p.Name, running, mode)
+		}
+		return nil, fault.Failed.Errorf("profile %q is already running %s; run `bp restart --%s %s` to change that", p.Name, running, mode, p.Name)
+	}
+	found := localFinding(p, status)
+	if found.browser.Launched = launched; !launched && mode == AsConfigured {
+		b.NoteChanges(p, found.changed)
+	} else if !launched {
+		b.NoteChanges(p, status.Changed)
+	}
+	return found.browser, nil
+}
+
+// launch also returns the profile, since a path profile may have been given a port.
+func (b *Board) launch(ctx context.Context, p *config.Profile, mode Mode) (_ *config.Profile, status launcher.Status, launched bool, err error) {
+	for tries := 0; ; tries++ {
+		if p.Port != 0 {
+			status, launched, err = b.Local(p).Start(ctx, wantsHeadless(p, mode), b.Config.LaunchTimeout)
+			if _, taken := errors.AsType[*launcher.PortTakenError](err); !taken || !p.IsPath || tries > 3 {
+				return p, status, launched, err
+			}
+		}
+		if p, err = b.withPathPort(ctx, p, p.Port); err != nil {
+			return nil, status, false, err
+		}
+	}
+}
+
+// NoteChanges says that a running browser lacks some of the config's settings, if it does.
+func (b *Board) NoteChanges(p *config.Profile, changed []string) {
+	if len(changed) > 0 {
+		b.Noticef("Profile %q is running with other settings than the config's (%s); `bp restart %s` applies them.", p.Name, strings.Join(changed, ", "), p.Name)
+	}
+}
+
+// withFreePort adds the remedy to an error about a taken port.
+func (b *Board) withFreePort(err error) error {
+	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken {
+		return fault.NoBrowser.Errorf(`%w; bp leaves it alone. Give the profile another "port" in %s (%d is free)`, err, b.Config.File, b.FreePort(b.Config))
+	}
+	return err
+}

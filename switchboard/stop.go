@@ -1,0 +1,86 @@
+package switchboard
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"bp/devtools/fault"
+	"bp/launcher"
+	"bp/switchboard/config"
+)
+
+// Stop quits a profile's browser gracefully, and reports whether one was
+// running. It also stops that of a profile which has become invalid since.
+func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err error) {
+	local := b.Local(p)
+	if p.Err != nil || p.IsRemote() {
+		var ok bool
+		if local, ok = launcher.FromRecord(local.StateDir); !ok && p.Err != nil {
+			return false, p.Err
+		} else if !ok {
+			return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; `bp disconnect` leaves it", p.Name)
+		}
+	}
+	if local.Port == 0 {
+		return false, nil
+	}
+	ending, err := local.Stop(ctx)
+	if ending == launcher.Killed {
+		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
+	}
+	return ending != launcher.WasStopped, b.withFreePort(err)
+}
+
+// StopAll stops every browser that bp started for this config, and no other, and names them.
+func (b *Board) StopAll(ctx context.Context) (stopped []string, err error) {
+	launches := b.launches()
+	stopped, errs := make([]string, len(launches)), make([]error, len(launches))
+	var stops sync.WaitGroup
+	for i, launch := range launches {
+		stops.Go(func() {
+			if !launch.Inspect(ctx).Instance.StartedByBP && !launch.IsLaunching() {
+				return
+			}
+			profile, err := b.Lookup(launch.Name)
+			if err != nil || profile.Name != launch.Name { // it has left the config, and only its record remains
+				profile = &config.Profile{Name: launch.Name, IsPath: config.IsPath(launch.Name), Err: errors.New("not in the config")}
+			}
+			var ran bool
+			if ran, errs[i] = b.Stop(ctx, profile); ran && errs[i] == nil {
+				stopped[i] = launch.Name
+			}
+		})
+	}
+	stops.Wait()
+	return slices.DeleteFunc(stopped, func(name string) bool { return name == "" }), errors.Join(errs...)
+}
+
+// Restart stops a profile's browser if it runs, and starts it with the config's settings.
+func (b *Board) Restart(ctx context.Context, p *config.Profile, mode Mode) (*Browser, error) {
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	if !p.IsRemote() && !wantsHeadless(p, mode) && !launcher.HasDisplay() {
+		return nil, launcher.ErrNoDisplay // known now, so the running browser is spared
+	}
+	if _, err := b.Stop(ctx, p); err != nil {
+		return nil, err
+	}
+	return b.Start(ctx, p, mode)
+}
+
+// launches lists every browser that has a launch record.
+func (b *Board) launches() []launcher.Local {
+	var launches []launcher.Local
+	dirs, _ := os.ReadDir(b.browsersDir())
+	for _, dir := range dirs {
+		if launch, ok := launcher.FromRecord(filepath.Join(b.browsersDir(), dir.Name())); ok {
+			launches = append(launches, launch)
+		}
+	}
+	return launches
+}
