@@ -1,0 +1,114 @@
+// Package cli is bp's command line. A command parses, calls the switchboard and prints.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"bp/devtools/fault"
+	"bp/devtools/plaintext"
+)
+
+// Run runs one command line and returns its exit code.
+func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends bp at once
+
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := newRootCmd(a)
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !a.parsed {
+		err = fault.Usage.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
+	}
+	return a.report(err)
+}
+
+// exitCode ends bp with that code and no message, for a command that has said all there is to say.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+
+func (a *app) report(err error) int {
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(a.stderr, "bp:", plaintext.Block(err.Error()))
+	return int(fault.KindOf(err))
+}
+
+// Root returns the command tree, for generating man pages, completions and the reference.
+func Root() *cobra.Command {
+	return newRootCmd(&app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+}
+
+func newRootCmd(a *app) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "bp",
+		Short: "Named browser profiles, and a switchboard for CDP tools",
+		Long: `bp gives each of your browsers a name. Switch to one, and every CDP tool follows; its logins last.
+
+Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 signed out.`,
+		Example: `  bp switch -c work        # add the profile, start its browser, make it active
+  bp open-tab example.com
+  bp tabs`,
+		Version:           release(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		DisableAutoGenTag: true,
+		PersistentPreRunE: a.checkFlags,
+		RunE:              a.run(a.list),
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("bp {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.StringVarP(&a.profile, "profile", "p", "", "use this profile or data folder, not the active one (or BP_PROFILE)")
+	flags.StringVar(&a.session, "session", "", "work in this session's own tab (or BP_SESSION)")
+	flags.StringVar(&a.configFile, "config", "", "the config file (or BP_CONFIG)")
+	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s")
+
+	addGroup(root, "Profiles",
+		newListCmd(a),
+		newSwitchCmd(a),
+		newDisconnectCmd(a),
+		newStatusCmd(a),
+		newStartCmd(a),
+		newStopCmd(a),
+		newRestartCmd(a),
+		newVersionCmd(a),
+	)
+	addGroup(root, "Tabs",
+		newTabsCmd(a),
+		newOpenTabCmd(a),
+		newActivateTabCmd(a),
+		newCloseTabCmd(a),
+	)
+	addGroup(root, "Other tools",
+		newCDPURLCmd(a),
+	)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+	}
+	root.AddCommand(commands...)
+}

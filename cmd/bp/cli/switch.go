@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bp/switchboard"
+)
+
+func newSwitchCmd(a *app) *cobra.Command {
+	return a.mayLaunch(&cobra.Command{
+		Use:   "switch NAME",
+		Short: "Start or find a profile's browser, and make it the active one",
+		Long: `Start or find a profile's browser, make it the active one, and print its endpoint.
+If that fails, the active profile stays as it was. NAME "-" is the previous profile.`,
+		Example: `  bp switch work
+  bp switch -`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			switched, err := board.Switch(ctx, args[0], a.mode())
+			if err != nil {
+				return err
+			}
+			name := switched.Profile.Name
+			a.noticef("Switched to %s%s.", name, launchNote(switched.Browser))
+			if pinned := os.Getenv("BP_PROFILE"); pinned != "" && pinned != name {
+				a.noticef("BP_PROFILE is set, so commands in this shell still use %s; unset it to follow the switch.", pinned)
+			}
+			return a.printEndpoint(switched.Browser)
+		}),
+	})
+}
+
+func newDisconnectCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "disconnect",
+		Aliases: []string{"off"},
+		Short:   "Forget the active profile; its browser runs on",
+		Example: "  bp disconnect",
+		Args:    cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
+			was, err := board.Disconnect(ctx)
+			if err != nil {
+				return err
+			}
+			if was == "" {
+				a.noticef("No profile was active.")
+			} else {
+				a.noticef("Disconnected from %s; its browser was left as it is.", was)
+			}
+			return a.result(map[string]string{"disconnected": was}, "")
+		}),
+	}
+}
+
+func launchNote(browser *switchboard.Browser) string {
+	switch {
+	case !browser.Launched:
+		return ""
+	case browser.Instance.Headless:
+		return " (started headless)"
+	}
+	return " (started with a window)"
+}
+
+// printEndpoint leaves secrets out; `bp cdp-url` is the command that hands them on.
+func (a *app) printEndpoint(browser *switchboard.Browser) error {
+	return a.result(struct {
+		Name     string `json:"name"`
+		Endpoint string `json:"endpoint"`
+	}{browser.Profile.Name, browser.String()}, browser.String())
+}

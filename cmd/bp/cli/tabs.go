@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"bp/devtools"
+	"bp/switchboard"
+)
+
+func newTabsCmd(a *app) *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "tabs",
+		Short: "List the browser's tabs, the last used first",
+		Long:  "List the browser's tabs, the last used first. A * marks the tab that page commands work in.",
+		Example: `  bp tabs
+  bp tabs --all --json`,
+		Args: cobra.NoArgs,
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
+			if all {
+				return a.printTabs(board.AllTabs(ctx, a.session), true)
+			}
+			browser, err := a.connect(ctx, board)
+			if err != nil {
+				return err
+			}
+			tabs, err := board.Tabs(ctx, browser, a.session)
+			if err != nil {
+				return err
+			}
+			return a.printTabs(tabs, false)
+		}),
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "cover every running profile")
+	return cmd
+}
+
+func (a *app) printTabs(tabs []switchboard.Tab, withProfile bool) error {
+	if a.json {
+		return a.printJSON(tabs)
+	}
+	idLength := 64
+	if isTerminal(a.stdout) {
+		idLength = 8 // any unique prefix names a tab
+	}
+	listing := table{heading: []string{"  TAB", "TITLE", "URL"}}
+	for _, tab := range tabs {
+		row := []string{mark(tab.Current) + " " + tab.ID[:min(idLength, len(tab.ID))], tab.Title, tab.URL}
+		if withProfile {
+			row = append([]string{tab.Profile}, row...)
+		}
+		listing.rows = append(listing.rows, row)
+	}
+	if withProfile {
+		listing.heading = append([]string{"PROFILE"}, listing.heading...)
+	}
+	return a.printTable(listing)
+}
+
+func newOpenTabCmd(a *app) *cobra.Command {
+	return a.mayLaunch(&cobra.Command{
+		Use:   "open-tab URL",
+		Short: "Open a new tab in front, and print its id",
+		Long:  "Open a new tab in front, make it the current tab and print its id. It starts the browser if need be, and does not wait for the page.",
+		Example: `  bp open-tab example.com
+  bp open-tab -p work 'localhost:3000/?q=a b'`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			address, err := devtools.NormalizeURL(args[0])
+			if err != nil {
+				return err
+			}
+			browser, err := a.startOrFirst(ctx, board, a.profile)
+			if err != nil {
+				return err
+			}
+			tab, err := board.OpenTab(ctx, browser, a.session, address)
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]string{"id": tab.ID, "url": tab.URL}, tab.ID)
+		}),
+	})
+}
+
+func newActivateTabCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "activate-tab TAB",
+		Short:   "Bring a tab to the front, and make it the current tab",
+		Long:    "Bring a tab to the front, and make it the current tab. TAB is an id from `bp tabs`, or a unique prefix of one.",
+		Example: "  bp activate-tab 7F3A",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			browser, err := a.connect(ctx, board)
+			if err != nil {
+				return err
+			}
+			tab, err := board.ActivateTab(ctx, browser, a.session, args[0])
+			if err != nil {
+				return err
+			}
+			return a.result(map[string]string{"id": tab.ID, "url": tab.URL}, "")
+		}),
+	}
+}
+
+func newCloseTabCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:     "close-tab TAB...",
+		Short:   "Close tabs, and wait until they are gone",
+		Long:    "Close tabs, and wait until they are gone. Closing the last one leaves the browser running.",
+		Example: "  bp close-tab 7F3A 09C2",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			browser, err := a.connect(ctx, board)
+			if err != nil {
+				return err
+			}
+			if err := board.CloseTabs(ctx, browser, args...); err != nil {
+				return err
+			}
+			return a.result(map[string][]string{"closed": args}, "")
+		}),
+	}
+}
