@@ -1,0 +1,34 @@
+// Command floor is the least that a fresh Go process can do for a piece of
+// work: the raw calls, with no config, no checks and no formatting.
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+)
+
+func main() {
+	if err := run(os.Args[1], "127.0.0.1:"+os.Args[2], os.Args[3:]); err != nil {
+		fmt.Fprintln(os.Stderr, "floor:", err)
+		os.Exit(1)
+	}
+}
+
+func run(verb, address string, args []string) error {
+	if verb == "get" {
+		return get("http://" + address + args[0])
+	}
+	return fmt.Errorf("unknown verb %q", verb)
+}
+
+func get(url string) error {
+	response, err := http.Get(url)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	_, err = io.Copy(os.Stdout, response.Body)
+	return err
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"fmt"
+	"net"
+	"strconv"
+
+	"bp/switchboard"
+)
+
+func benchProfiles(b *bench) {
+	work, other := b.freePort(), b.freePort()
+	b.configure(localProfile("work", work), localProfile("other", other))
+	b.bp("switch", "other")
+	b.bp("switch", "work")
+	port := strconv.Itoa(work)
+	peer := agentBrowser()
+	b.output(peer, "connect", port)
+	b.cleanup(func() { _ = b.command(peer, "close").Run() })
+
+	version := contender{name: floorName, run: b.running(b.floor, "get", port, "/json/version")}
+	report("cdp-url", "ms", b.race(300, contender{name: "bp", run: b.running(b.bpPath, "cdp-url")}, version,
+		contender{name: "agent-browser", run: b.running(peer, "get", "cdp-url")}), withinFloor(1.5))
+	report("switch to a running browser", "ms", b.race(300,
+		contender{name: "bp", before: b.running(b.bpPath, "switch", "other"), run: b.running(b.bpPath, "switch", "work")}, version), withinFloor(1.5))
+	raceTabs := func(work string) {
+		report(work, "ms", b.race(300,
+			contender{name: "bp", run: b.running(b.bpPath, "tabs")},
+			contender{name: floorName, run: b.running(b.floor, "get", port, "/json/list")},
+			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), withinFloor(1.5))
+	}
+	raceTabs("tabs")
+	for i := range 49 {
+		b.bp("open-tab", fmt.Sprintf("data:text/html,<title>Tab %d</title>", i))
+	}
+	raceTabs("tabs, 50 open")
+	b.bp("stop", "--all")
+
+	benchList(b)
+}
+
+func benchList(b *bench) {
+	var profiles []string
+	for i := range 100 {
+		name, port := "p"+strconv.Itoa(i), b.freePort()
+		if i%5 != 0 {
+			profiles = append(profiles, localProfile(name, port))
+			continue
+		}
+		mute := mustGet(net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))) // the kernel accepts, and nobody answers
+		b.cleanup(func() { _ = mute.Close() })
+		profiles = append(profiles, fmt.Sprintf(`%q: {"host": "127.0.0.1", "port": %d}`, name, port))
+	}
+	b.configure(profiles...)
+	const deadline = "one probe deadline"
+	figures := b.race(3, contender{name: "bp", run: b.running(b.bpPath, "list")})
+	report("list 100 profiles, 20 mute", "ms", append(figures, figure{deadline, milliseconds(switchboard.ListTimeout)}), atMostTimes(1.1, deadline))
+}
