@@ -58,7 +58,7 @@ func (c *Config) WithProfile(name string, members ...Member) (*Config, error) {
 		return nil, fault.Usage.Errorf("cannot add %q: %w", name, err)
 	}
 	if c.Find(name) != nil {
-		return nil, fault.Usage.Errorf("profile %q already exists; choose another name", name)
+		return nil, fault.Usage.Errorf("profile %q already exists; choose another name, or use it with `bp switch %s`", name, name)
 	}
 	var err error
 	switch {

@@ -10,15 +10,23 @@ import (
 )
 
 func newSwitchCmd(a *app) *cobra.Command {
-	return a.mayLaunch(&cobra.Command{
+	var create bool
+	cmd := a.mayLaunch(&cobra.Command{
 		Use:   "switch NAME",
 		Short: "Start or find a profile's browser, and make it the active one",
 		Long: `Start or find a profile's browser, make it the active one, and print its endpoint.
 If that fails, the active profile stays as it was. NAME "-" is the previous profile.`,
 		Example: `  bp switch work
+  bp switch -c personal    # add the profile first
   bp switch -`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			if create {
+				var err error
+				if board, err = a.addForSwitch(ctx, board, args[0]); err != nil {
+					return err
+				}
+			}
 			switched, err := board.Switch(ctx, args[0], a.mode())
 			if err != nil {
 				return err
@@ -31,6 +39,8 @@ If that fails, the active profile stays as it was. NAME "-" is the previous prof
 			return a.printEndpoint(switched.Browser)
 		}),
 	})
+	cmd.Flags().BoolVarP(&create, "create", "c", false, "add the profile first; with --headless, as a headless one")
+	return cmd
 }
 
 func newDisconnectCmd(a *app) *cobra.Command {
