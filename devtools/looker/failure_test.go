@@ -21,6 +21,7 @@ func TestExportFailures(t *testing.T) {
 	t.Run("passing faults", r.passingFaults)
 	t.Run("the report itself", r.badReports)
 	t.Run("signed out", r.signedOut)
+	t.Run("trouble in the tab", r.troubledTab)
 	t.Run("cancelled", r.cancelled)
 	if tabs, err := r.Tabs(t.Context()); err != nil || len(tabs) != 1 {
 		t.Errorf("tabs left open: %v, %v", tabs, err)
@@ -152,6 +153,34 @@ func (r rig) signedOut(t *testing.T) {
 	for _, server := range []*lookertest.Server{atStart, midway} {
 		wantEqual(t, "kind", fault.KindOf(r.mustFail(t.Context(), t, server, "`bp login`")), fault.SignedOut)
 	}
+}
+
+// disturb sends a command to the report's tab in the middle of an export, and waits for its effect.
+func (r rig) disturb(t *testing.T, method string, params any, effect string) *lookertest.Server {
+	server := twoSources(t)
+	server.Intercept(func(_ http.ResponseWriter, call lookertest.Call) bool {
+		if !isLastQuery(call) {
+			return false
+		}
+		tabs, _ := r.Tabs(t.Context())
+		for _, tab := range tabs {
+			if conn, err := r.DialTarget(t.Context(), tab.ID); err == nil && tab.URL == server.URL {
+				defer conn.Close()
+				events := conn.Listen(effect)
+				_ = conn.Call(t.Context(), "Page.enable", nil, nil)
+				conn.Send(t.Context(), method, params)
+				_, _ = events.Next(t.Context())
+			}
+		}
+		return false
+	})
+	return server
+}
+
+func (r rig) troubledTab(t *testing.T) {
+	server := r.disturb(t, "Runtime.evaluate", map[string]string{"expression": "alert(1)"}, "Page.javascriptDialogOpening")
+	wantEqual(t, "rows after a dialog", *r.mustExport(t, Request{URL: server.URL, PageSize: 2}).Sources[1].Rows, 3)
+	_ = r.mustFail(t.Context(), t, r.disturb(t, "Page.crash", nil, "Inspector.targetCrashed"), "tab crashed")
 }
 
 func (r rig) cancelled(t *testing.T) {

@@ -105,10 +105,12 @@ func export(ctx context.Context, browser *devtools.Endpoint, request Request, pa
 	out := &folder{}
 	defer out.discard()
 	var exported []Exported
-	err := browser.WithScratchTab(ctx, func(conn *devtools.Conn) (err error) {
+	err := browser.WithScratchTab(ctx, func(conn *devtools.Conn) error {
 		e.tab = &tab{conn: conn, pace: pace}
-		exported, err = e.run(ctx, out)
-		return err
+		return guarded(ctx, conn, func(ctx context.Context) (err error) {
+			exported, err = e.run(ctx, out)
+			return err
+		})
 	})
 	if err == nil {
 		err = out.commit(ctx)
