@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -235,16 +234,4 @@ func (t *tab) fetchBody(ctx context.Context, method, requestID string) ([]byte, 
 		return base64.StdEncoding.DecodeString(reply.Request + reply.Response)
 	}
 	return []byte(reply.Request + reply.Response), nil
-}
-
-// routeOf returns the page's own route for a call, or its latest one under that name.
-func (t *tab) routeOf(name string) route {
-	if own, ok := t.routes[name]; ok {
-		return own
-	}
-	borrowed := t.latest
-	if address, err := url.Parse(borrowed.url); err == nil {
-		borrowed.url = address.JoinPath("..", name).String()
-	}
-	return borrowed
 }

@@ -20,6 +20,7 @@ func TestExportFailures(t *testing.T) {
 	t.Run("HTTP errors", r.httpErrors)
 	t.Run("passing faults", r.passingFaults)
 	t.Run("the report itself", r.badReports)
+	t.Run("an address that shows another page", r.wrongPage)
 	t.Run("signed out", r.signedOut)
 	t.Run("trouble in the tab", r.troubledTab)
 	t.Run("cancelled", r.cancelled)
@@ -139,6 +140,15 @@ func (r rig) badReports(t *testing.T) {
 	_ = r.mustFail(t.Context(), t, server, "HTTP 404")
 	server.Close()
 	_ = r.mustFail(t.Context(), t, server, "ERR_CONNECTION_REFUSED")
+}
+
+func (r rig) wrongPage(t *testing.T) {
+	report := reportOf(cities("first", "a"), cities("second", "b"))
+	report.Pages = []lookertest.Page{
+		{ID: "24871631", Charts: []lookertest.Chart{{ID: "f", Sources: []string{"first"}}}},
+		{ID: "VPWqB", Charts: []lookertest.Chart{{ID: "s", Sources: []string{"second"}}}}, // the first page's code
+	}
+	_ = r.mustFail(t.Context(), t, serve(t, report), "showed another page")
 }
 
 func (r rig) signedOut(t *testing.T) {

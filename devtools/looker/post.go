@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"fmt"
 	"net/http"
+	"net/url"
 )
 
 //go:embed post.js
@@ -57,4 +58,16 @@ func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
 		t.conn.Send(ctx, "HeapProfiler.collectGarbage", nil)
 	}
 	return content, nil
+}
+
+// routeOf returns the page's own route for a call, or its latest one under that name.
+func (t *tab) routeOf(name string) route {
+	if own, ok := t.routes[name]; ok {
+		return own
+	}
+	borrowed := t.latest
+	if address, err := url.Parse(borrowed.url); err == nil {
+		borrowed.url = address.JoinPath("..", name).String()
+	}
+	return borrowed
 }
