@@ -80,7 +80,7 @@ func (p plan) flags() []string {
 	add(o.NoBoundSessions, "--disable-features=DeviceBoundSessions,EnableBoundSessionCredentials")
 	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
 	add(true, "--disable-features="+idleFeatures)
-	add(p.headless, "--headless", "--disable-features="+headlessIdleFeatures, "--disable-component-extensions-with-background-pages", "--disable-default-apps")
+	add(p.headless, "--headless", "--disable-infobars", "--disable-features="+headlessIdleFeatures, "--disable-component-extensions-with-background-pages", "--disable-default-apps")
 	// Without it, closing the last tab quits a headed browser under its clients.
 	add(!p.headless, "--keep-alive-for-test")
 	add(p.window != Size{}, fmt.Sprintf("--window-size=%d,%d", p.window.Width, p.window.Height))

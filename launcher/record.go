@@ -22,7 +22,9 @@ type Instance struct {
 	// BrowserID is empty while the launch is under way.
 	BrowserID string `json:"browser_id,omitempty"`
 	// Context identifies the Chrome profile that new tabs opened in at launch.
-	Context     string  `json:"context,omitempty"`
+	Context string `json:"context,omitempty"`
+	// IsShell marks the headless shell, whose session cookies bp must carry over.
+	IsShell     bool    `json:"is_shell,omitempty"`
 	Headless    bool    `json:"headless"`
 	StartedByBP bool    `json:"started_by_bp"`
 	Options     Options `json:"options"`

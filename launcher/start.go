@@ -1,12 +1,14 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"bp/devtools"
+	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
@@ -79,11 +81,15 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 			frame, err = p.finish(ctx, &instance, version)
 		}
 		if err == nil && (!p.learn(version.Browser, frame) || again) {
-			if err = l.record(instance); err == nil {
+			if instance.IsShell = p.install.Kind == browsers.HeadlessShell; instance.IsShell {
+				err = restoreSessionCookies(ctx, devtools.Local(l.Port), l.DataDir)
+				instance.IsShell = err == nil // or ending it would overwrite them
+			}
+			if err = cmp.Or(err, l.record(instance)); err == nil {
 				return Status{State: Running, Instance: instance, Version: version}, nil
 			}
 		}
-		_, _ = l.end(context.WithoutCancel(ctx), instance, version.WebSocketURL)
+		_, _ = l.end(context.WithoutCancel(ctx), instance)
 		if err != nil {
 			return Status{}, err
 		}
@@ -99,8 +105,7 @@ func (p plan) finish(ctx context.Context, instance *Instance, version devtools.V
 	if instance.Context, err = defaultContext(ctx, endpoint, version); err != nil {
 		return frame, err
 	}
-	tab, err := firstTab(ctx, endpoint)
-	if err != nil {
+	if err := awaitFirstTab(ctx, endpoint); err != nil {
 		return frame, err
 	}
 	if err := p.checkExtensions(ctx, endpoint); err != nil {
@@ -109,19 +114,16 @@ func (p plan) finish(ctx context.Context, instance *Instance, version devtools.V
 	if p.Options.Viewport == (Size{}) {
 		return p.learned.Frame, nil
 	}
-	return fitViewport(ctx, endpoint, tab, p.Options.Viewport)
+	return fitViewport(ctx, endpoint, p.Options.Viewport)
 }
 
-// firstTab waits for the browser's own first tab, and opens one if none comes.
-func firstTab(ctx context.Context, endpoint *devtools.Endpoint) (devtools.Target, error) {
+// awaitFirstTab waits for the browser's own first tab, and opens one if none comes.
+func awaitFirstTab(ctx context.Context, endpoint *devtools.Endpoint) error {
 	for giveUp := time.Now().Add(3 * time.Second); time.Now().Before(giveUp); time.Sleep(2 * time.Millisecond) {
-		tabs, err := endpoint.Tabs(ctx)
-		if err != nil {
-			return devtools.Target{}, err
-		}
-		if len(tabs) > 0 {
-			return tabs[0], nil
+		if tabs, err := endpoint.Tabs(ctx); err != nil || len(tabs) > 0 {
+			return err
 		}
 	}
-	return endpoint.OpenTab(ctx, devtools.BlankPage)
+	_, err := endpoint.OpenTab(ctx, devtools.BlankPage)
+	return err
 }

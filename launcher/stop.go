@@ -43,15 +43,18 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 	case !instance.StartedByBP:
 		return WasStopped, fmt.Errorf("bp did not start the browser of %q, %s, and leaves it running; quit it yourself", l.Name, process.Describe(instance.Process.PID))
 	}
-	return l.end(ctx, instance, devtools.Local(instance.Port).SocketURL("/devtools/browser/"+instance.BrowserID))
+	return l.end(ctx, instance)
 }
 
-// end asks over CDP first, since a signal often costs the newest cookies. The
-// socket's URL holds the browser's id, so no other browser can be closed through it.
-func (l Local) end(ctx context.Context, instance Instance, socketURL string) (Ending, error) {
+// end asks over CDP first, since a signal often costs the newest cookies.
+func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	browser, ending := instance.Process, Closed
 	group := process.Group(browser.PID)
-	if !askToClose(ctx, instance.Port, socketURL) || !browser.Wait(ctx, closePatience) {
+	asked, err := askToClose(ctx, instance)
+	if err != nil {
+		return ending, fmt.Errorf("the browser of %q is left running, since its session cookies could not be saved: %w", l.Name, err)
+	}
+	if !asked || !browser.Wait(ctx, closePatience) {
 		if ctx.Err() == nil {
 			browser.Interrupt()
 		}
@@ -69,17 +72,25 @@ func (l Local) end(ctx context.Context, instance Instance, socketURL string) (En
 	return ending, nil
 }
 
-func askToClose(ctx context.Context, port int, socketURL string) bool {
-	if socketURL == "" {
-		return false
+// askToClose reports whether the browser took the request. One that does not answer is no error.
+func askToClose(ctx context.Context, instance Instance) (asked bool, err error) {
+	if instance.BrowserID == "" {
+		return false, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
 	defer cancel()
-	browser, err := devtools.Local(port).Dial(ctx, socketURL)
+	endpoint := devtools.Local(instance.Port)
+	// The URL holds the browser's id, so no other browser can be closed through it.
+	browser, err := endpoint.Dial(ctx, endpoint.SocketURL("/devtools/browser/"+instance.BrowserID))
 	if err != nil {
-		return false
+		return false, nil
 	}
 	defer browser.Close()
+	if instance.IsShell {
+		if err := saveSessionCookies(ctx, browser, instance.DataDir); err != nil && ctx.Err() == nil {
+			return false, err
+		}
+	}
 	_ = browser.Call(ctx, "Browser.close", nil, nil) // it may hang up before it replies
-	return ctx.Err() == nil
+	return ctx.Err() == nil, nil
 }

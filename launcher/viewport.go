@@ -1,14 +1,21 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 
 	"bp/devtools"
 )
 
-// fitViewport sizes a tab's window so that its page has the wanted size, and
+// fitViewport sizes the window so that its pages have the wanted size, and
 // returns how much larger the window came out.
-func fitViewport(ctx context.Context, endpoint *devtools.Endpoint, tab devtools.Target, viewport Size) (frame Size, err error) {
+func fitViewport(ctx context.Context, endpoint *devtools.Endpoint, viewport Size) (frame Size, err error) {
+	// The first tab may be shorter than the others, by a bar that warns of a flag.
+	tab, err := endpoint.OpenTab(ctx, devtools.BlankPage)
+	if err != nil {
+		return frame, err
+	}
+	defer func() { err = cmp.Or(err, endpoint.CloseTabs(ctx, tab.ID)) }()
 	browser, err := endpoint.DialBrowser(ctx)
 	if err != nil {
 		return frame, err

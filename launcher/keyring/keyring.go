@@ -4,12 +4,10 @@
 package keyring
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -59,38 +57,3 @@ func desktopStore(getenv func(string) string) string {
 	return Basic
 }
 
-// holdsKeyringCookies looks in the cookie database for a value that a keyring
-// encrypted: "v11" between a cookie's name, which is text, and ciphertext.
-func holdsKeyringCookies(profilePath string) bool {
-	const textBefore, cipherBlock = 8, 16
-	isBinary := func(b byte) bool { return b < ' ' || b > '~' }
-	for _, name := range []string{"Cookies", filepath.Join("Network", "Cookies")} {
-		rest, _ := os.ReadFile(filepath.Join(profilePath, name))
-		for {
-			before, after, found := bytes.Cut(rest, []byte("v11"))
-			if !found || len(after) < cipherBlock {
-				break
-			}
-			// "v11" may also stand in a name or path, ahead of a basic value or the record's numbers.
-			cipher := after[:cipherBlock]
-			inText := bytes.Contains(cipher, []byte("v10")) || bytes.Contains(before[max(0, len(before)-1):], []byte("/"))
-			if len(before) >= textBefore && !slices.ContainsFunc(before[len(before)-textBefore:], isBinary) &&
-				slices.ContainsFunc(cipher, isBinary) && !inText && pathFollows(after) {
-				return true
-			}
-			rest = after
-		}
-	}
-	return false
-}
-
-// pathFollows reports whether the cookie's path, the next column, starts a whole number of cipher blocks on.
-func pathFollows(value []byte) bool {
-	const cipherBlock, longestValue = 16, 4200
-	for end := cipherBlock; end < min(len(value)-2, longestValue); end += cipherBlock {
-		if value[end] == '/' {
-			return true
-		}
-	}
-	return false
-}

@@ -1,0 +1,38 @@
+package browsers
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestPlacesOnEachSystem(t *testing.T) {
+	getenv := func(name string) string {
+		return map[string]string{"ProgramFiles(x86)": "C:/PF86", "LOCALAPPDATA": "C:/Local"}[name]
+	}
+	for _, want := range []struct {
+		kind               Kind
+		goos, binary, data string
+	}{
+		{Chrome, "darwin", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome", "/h/Library/Application Support/Google/Chrome"},
+		{Edge, "windows", "C:/PF86/Microsoft/Edge/Application/msedge.exe", "C:/Local/Microsoft/Edge"},
+		{Chromium, "linux", "/snap/bin/chromium", "/h/snap/chromium/common/chromium"},
+		{Brave, "linux", "/var/lib/flatpak/exports/bin/com.brave.Browser", "/h/.var/app/com.brave.Browser/config/BraveSoftware/Brave-Browser"},
+		{BraveOrigin, "linux", "brave-origin", "/h/.config/BraveSoftware/Brave-Origin"},
+	} {
+		product := catalog[slices.Index(Kinds(), want.kind)]
+		if places := product.candidates(want.goos, "/h", getenv); !slices.Contains(places, want.binary) {
+			t.Errorf("%s is not in %q", want.binary, places)
+		}
+		if dirs := product.everydayDirs(want.goos, "/h", getenv); !slices.Contains(dirs, want.data) {
+			t.Errorf("%s is not in %q", want.data, dirs)
+		}
+	}
+}
+
+func TestMajor(t *testing.T) {
+	for text, want := range map[string]int{"HeadlessChrome/156.0.1.2": 156, "Chromium 140.0.1.2 built on Debian GNU/Linux 12": 140, "Brave Browser 143.1.85.120": 143, "usage: x 2": 0} {
+		if got := Major(text); got != want {
+			t.Errorf("%s: got %d", text, got)
+		}
+	}
+}
