@@ -14,7 +14,7 @@ build:
 
 test:
 	@.ci/setup test
-	go test -count=1 -timeout 30m ./...
+	RAPID_SEED=1 RAPID_NOFAILFILE=true go test -count=1 -timeout 30m ./...
 
 lint:
 	@.ci/setup lint

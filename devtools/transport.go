@@ -46,16 +46,18 @@ func proxyForTLS(request *http.Request) (*url.URL, error) {
 	return http.ProxyFromEnvironment(request)
 }
 
+// dial is a variable so that tests can resolve a name of their own.
+var dial = new(net.Dialer).DialContext
+
 // dialTCP tries both loopback addresses for "localhost", whatever the hosts file says.
 func dialTCP(ctx context.Context, network, address string) (conn net.Conn, err error) {
 	addresses := []string{address}
 	if port, ok := strings.CutPrefix(address, "localhost:"); ok {
 		addresses = []string{"127.0.0.1:" + port, "[::1]:" + port}
 	}
-	var dialer net.Dialer
 	var first error
 	for _, candidate := range addresses {
-		if conn, err = dialer.DialContext(ctx, network, candidate); err == nil {
+		if conn, err = dial(ctx, network, candidate); err == nil {
 			return conn, nil
 		}
 		if first == nil {

@@ -77,12 +77,12 @@ func parseDocument(path string, data []byte) (*document, error) {
 }
 
 func syntaxError(path string, err error) error {
-	cause, remedy := strings.TrimPrefix(err.Error(), "hujson: "), "check the commas, quotes and brackets there"
+	cause, remedy := strings.TrimPrefix(err.Error(), "hujson: "), "check the commas and brackets there, and that names and text are in straight double quotes"
 	// The parser quotes a bad string whole, and it may be a password.
 	if before, literal, found := strings.Cut(cause, "invalid literal: "); found && strings.HasPrefix(literal, `"`) {
 		cause, remedy = before+"invalid string", `close it on the same line, and write a backslash as \\`
 	} else if found {
-		cause, remedy = before+"invalid value", `put names and text in straight double quotes`
+		cause = before + "invalid value"
 	}
 	return fault.Usage.Errorf("%s: %s; %s", path, cause, remedy)
 }

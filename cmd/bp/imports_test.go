@@ -1,0 +1,33 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestImportsRunOneWay(t *testing.T) {
+	layers := []string{"cmd", "tui", "switchboard", "launcher", "devtools"}
+	layerOf := func(path string) int {
+		top, _, _ := strings.Cut(strings.TrimPrefix(path, "bp/"), "/")
+		return slices.Index(layers, top)
+	}
+	listed, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "bp/...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listed)) {
+		importer, imports := strings.Fields(line)[0], strings.Fields(line)[1:]
+		if layerOf(importer) < 0 {
+			t.Errorf("%s is in none of %q", importer, layers)
+		}
+		for _, imported := range imports {
+			upward := strings.HasPrefix(imported, "bp/") && layerOf(imported) < layerOf(importer)
+			forPeople := strings.Contains(imported, "charmbracelet") || strings.Contains(imported, "spf13/cobra")
+			if upward || forPeople && layerOf(importer) > layerOf("bp/tui") {
+				t.Errorf("%s must not import %s", importer, imported)
+			}
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package switchboard_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"bp/devtools/browsertest"
+	"bp/launcher/process"
+	"bp/switchboard"
+	"bp/switchboard/boardtest"
+)
+
+func TestLaunchMembersReachThePage(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "<title>via proxy ", r.Host, "</title>") }))
+	defer proxy.Close()
+	selfSigned := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<title>secure</title><a download="report.txt" href="data:,hello">get</a>`)
+	}))
+	defer selfSigned.Close()
+	home := boardtest.New(t, `{"profiles": {"work": {"port": $PORT, "profile_directory": "Profile 7", "extensions": ["ext"], "viewport": "1111x777", "user_agent": "Agent/1 (a b)",
+		"proxy": "`+proxy.URL+`", "ignore_https_errors": true, "color_scheme": "dark", "download_dir": "got", "device_bound_sessions": false}}}`)
+	home.Script("ext/mark.js", `document.documentElement.dataset.extension = "loaded"`)
+	manifest := `{"manifest_version": 3, "name": "mark", "version": "1", "content_scripts": [{"matches": ["<all_urls>"], "js": ["mark.js"], "run_at": "document_start"}]}`
+	if err := os.WriteFile(home.Dir+"/ext/manifest.json", []byte(manifest), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	browser := home.Start("work")
+
+	tab := browsertest.Open(t, browser.Endpoint, selfSigned.URL)
+	got := browsertest.Eval[string](t, browser.Endpoint, tab, `document.links[0].click(), [document.title, innerWidth, innerHeight, navigator.userAgent,
+		matchMedia("(prefers-color-scheme: dark)").matches, document.documentElement.dataset.extension].join()`)
+	if want := "secure,1111,777,Agent/1 (a b),true,loaded"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	browsertest.Eventually(t, "the download", func() bool { data, _ := os.ReadFile(home.Dir + "/got/report.txt"); return string(data) == "hello" })
+	if title := browsertest.Eval[string](t, browser.Endpoint, browsertest.Open(t, browser.Endpoint, "http://site.test/"), "document.title"); title != "via proxy site.test" {
+		t.Errorf("got %q", title)
+	}
+	window, err := browser.OpenBackgroundTab(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	browsertest.Eventually(t, "a new window to have the viewport", func() bool {
+		return browsertest.Eval[string](t, browser.Endpoint, window, "[innerWidth, innerHeight].join()") == "1111,777"
+	})
+	if _, err := os.Stat(home.Dir + "/profiles/work/Profile 7/History"); err != nil || !strings.Contains(process.CommandLine(browser.Instance.Process.PID), "DeviceBoundSessions") {
+		t.Errorf("the profile directory or the sessions flag is missing: %v", err)
+	}
+
+	home.Stop("work")
+	if err := os.WriteFile(home.Dir+"/ext/manifest.json", []byte(`{"name": "no version"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := home.Board().Start(t.Context(), home.Profile("work"), switchboard.AsConfigured); err == nil || !strings.Contains(err.Error(), "did not load") {
+		t.Errorf("a broken extension gave %v", err)
+	}
+}
+
+func TestAHeadlessBrowserKeepsItsTrueVersionAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
+	home := boardtest.New(t, `{"profiles": {"work": {"port": $PORT, "binary": "./upgraded"}}}`)
+	home.Script("upgraded", `[ "$1" = --version ] && echo Chromium 99.0.1.2 && exit; exec chromium "$@"`)
+	info := home.Start("work").Info
+	major, _, _ := strings.Cut(info.Browser, ".")
+	if !strings.Contains(info.UserAgent, " "+major+".0.0.0 ") {
+		t.Errorf("%s calls itself %s", info.Browser, info.UserAgent)
+	}
+}
