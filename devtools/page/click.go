@@ -1,0 +1,86 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+
+	"bp/devtools"
+)
+
+// Click clicks with the mouse, and confirms that the target received the click.
+type Click struct {
+	Target string
+	Double bool
+	Right  bool
+}
+
+func (a Click) perform(r *run) error {
+	what, err := parseTarget(a.Target)
+	if err != nil {
+		return err
+	}
+	return r.click(what, a)
+}
+
+func (r *run) click(what target, a Click) error {
+	how, button, presses, verb := &aiming{Kind: "mouse", Last: "click", Enabled: true}, "left", 1, "clicked"
+	if a.Right {
+		how.Last, button, verb = "contextmenu", "right", "right-clicked"
+	} else if a.Double {
+		how.Last, presses, verb = "dblclick", 2, "double-clicked"
+	}
+	return r.persist(func() error {
+		s, err := r.aim(what, how)
+		if err == nil && s.frame.parent != nil {
+			err = r.approach(s)
+		}
+		if err != nil {
+			return err
+		}
+		r.begin(s.frame)
+		verdict := s.frame.send("verdict", s.guards[0].handle)
+		last := r.mouse("mouseMoved", s.point, "none", 0)
+		for count := 1; count <= presses; count++ {
+			r.mouse("mousePressed", s.point, button, count)
+			last = r.mouse("mouseReleased", s.point, button, count)
+		}
+		return r.judge(s, verdict, last, verb)
+	})
+}
+
+// judge decides from the guards whether a click took place.
+func (r *run) judge(s *shot, verdict, input *devtools.Pending, verb string) error {
+	err := input.Wait(nil)
+	var early, saw seen
+	if answered(verdict) && s.frame.decode(verdict, &early) == nil && early.Completed {
+		r.did("%s %s", verb, s.Label)
+	}
+	if err == nil {
+		saw, err = s.release()
+	}
+	if err != nil && s.frame.decode(verdict, &saw) == nil && saw.Completed {
+		r.did("%s %s", verb, s.Label)
+		if errors.Is(err, errGone) || errors.Is(err, devtools.ErrConnLost) {
+			return nil // the click led away from the page
+		}
+	}
+	switch {
+	case errors.Is(err, errGone):
+		if !s.deaf {
+			r.note("the page went away at the press of the button, before it could confirm a whole click")
+		}
+	case err != nil:
+		return err
+	case saw.Strayed != "":
+		r.sent = false
+		return passing{fmt.Errorf("%s took the place of %s as the mouse came, so the click was stopped", saw.Strayed, s.Label)}
+	case saw.Moved:
+		return fmt.Errorf("%s moved between the press and the release of the button, so it got no click; look at the page, then click again", s.Label)
+	case !saw.Pressed && !s.deaf:
+		return fmt.Errorf("a click was sent, but %s did not receive it; look at the page before trying again", s.Label)
+	case !saw.Completed && !s.deaf:
+		r.note("the page changed at the press of the button, so the release fell elsewhere")
+	}
+	r.did("%s %s", verb, s.Label)
+	return nil
+}

@@ -1,0 +1,174 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"bp/devtools"
+)
+
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// aiming is what the script's aim takes.
+type aiming struct {
+	Kind     string `json:"kind"` // of the events to stop if they go astray
+	Last     string `json:"last"` // the event that completes the input
+	Enabled  bool   `json:"enabled"`
+	Recentre bool   `json:"recentre"`
+}
+
+// guard watches real input arrive in one document.
+type guard struct {
+	frame    *frame
+	handle   int
+	released bool
+}
+
+// seen is what a guard saw.
+type seen struct {
+	Hovered   bool   `json:"hovered"`
+	Pressed   bool   `json:"pressed"`
+	Completed bool   `json:"completed"`
+	Moved     bool   `json:"moved"`
+	Dropped   bool   `json:"dropped"`
+	Strayed   string `json:"strayed"`
+	Download  bool   `json:"download"`
+}
+
+// shot is a point in the window at which the mouse reaches an element.
+type shot struct {
+	found
+	point
+	deaf   bool     // its document runs no scripts, so a guard sees nothing
+	guards []*guard // its document's, then those of the documents around it
+}
+
+func (f *frame) keepGuard(handle int) *guard {
+	g := &guard{frame: f, handle: handle}
+	f.afterwards(func(ctx context.Context) {
+		if !g.released {
+			late := *f
+			late.ctx = ctx
+			late.send("release", handle)
+		}
+	})
+	return g
+}
+
+// aim finds the point and sets the guards. Nothing has reached the page yet when it fails.
+func (r *run) aim(what target, how *aiming) (*shot, error) {
+	var aimed struct {
+		point
+		Guard int  `json:"guard"`
+		Deaf  bool `json:"deaf"`
+	}
+	element, err := r.act(what, "aim", how, &aimed)
+	if err != nil {
+		return nil, err
+	}
+	s := &shot{found: element, point: aimed.point, deaf: aimed.Deaf, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
+	if err := s.lift(how.Kind); err != nil {
+		// In view in its frame is not yet in view in the window.
+		how.Recentre = true
+		_, _ = s.release()
+		return nil, err
+	}
+	return s, nil
+}
+
+// lift carries the point out through the frames. With a kind, it checks and guards each on the way.
+func (s *shot) lift(kind string) error {
+	for f := s.frame; f.parent != nil; f = f.parent {
+		var outer struct {
+			refusal
+			point
+			Guard int `json:"guard"`
+		}
+		if err := f.parent.call(&outer, "lift", f.slot, s.point, kind); err != nil {
+			return err
+		}
+		if err := outer.err(); err != nil {
+			return fmt.Errorf("%s is in a frame, and %w", s.Label, err)
+		}
+		if s.point = outer.point; outer.Guard != 0 {
+			s.guards = append(s.guards, f.parent.keepGuard(outer.Guard))
+		}
+	}
+	return nil
+}
+
+// release ends the guards and returns what the target's own saw, with any stray that another stopped.
+func (s *shot) release() (own seen, err error) {
+	for i, g := range s.guards {
+		var saw seen
+		g.released = true
+		failure := g.frame.decode(g.frame.send("release", g.handle), &saw)
+		if i == 0 {
+			own, err = saw, failure
+		} else if own.Strayed == "" && !own.Pressed {
+			own.Strayed = saw.Strayed
+		}
+	}
+	if own.Download {
+		s.frame.expectDownload = true
+	}
+	return own, err
+}
+
+func (r *run) mouse(kind string, at point, button string, count int) *devtools.Pending {
+	event := params{"type": kind, "x": at.X, "y": at.Y, "button": button, "clickCount": count}
+	if kind != "mouseReleased" && button != "none" {
+		event["force"] = 0.5
+	}
+	return r.link.Send(r.ctx, "Input.dispatchMouseEvent", event)
+}
+
+// approach moves the mouse to the point and confirms that the target felt it.
+// The browser routes input by the last frame that it drew, so just after a
+// scroll it can hand an event to the wrong document.
+func (r *run) approach(s *shot) error {
+	if err := r.mouse("mouseMoved", s.point, "none", 0).Wait(nil); err != nil {
+		return err
+	}
+	var saw seen
+	if err := s.frame.call(&saw, "seen", s.guards[0].handle); err != nil || saw.Hovered || s.deaf {
+		return err
+	}
+	_, _ = s.release()
+	return passing{fmt.Errorf("the mouse does not reach %s: it is moving, or something covers it as the mouse comes near", s.Label)}
+}
+
+// Hover rests the mouse on a target.
+type Hover struct{ Target string }
+
+func (a Hover) perform(r *run) error {
+	what, err := parseTarget(a.Target)
+	if err != nil {
+		return err
+	}
+	how := &aiming{Kind: "none"}
+	return r.persist(func() error {
+		s, err := r.aim(what, how)
+		if err == nil {
+			err = r.approach(s)
+		}
+		if err != nil {
+			return err
+		}
+		r.did("hovering over %s", s.Label)
+		_, err = s.release()
+		return unlessGone(err)
+	})
+}
+
+// unlessGone drops the error of a call that came after input had led away from the page.
+func unlessGone(err error) error {
+	if errors.Is(err, errGone) {
+		return nil
+	}
+	return err
+}

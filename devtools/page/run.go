@@ -1,0 +1,211 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"bp/devtools"
+)
+
+// Action is something to do in a tab, such as Open, Click or Fill.
+type Action interface {
+	perform(r *run) error
+}
+
+// Answer says what to do with a confirm, prompt or leave-page dialog that an
+// action raises. The zero value dismisses it, which fails the action.
+type Answer struct {
+	Accept bool
+	Text   *string // for a prompt; nil keeps the prompt's own default
+}
+
+// Do performs an action and waits for the navigation that it causes. Even with
+// an error, the outcome says what had happened by then.
+func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, error) {
+	return t.within(ctx, &answer, func(r *run) error {
+		err := action.perform(r)
+		if err == nil {
+			err = r.settle()
+		}
+		if refused := r.refusedDialog(); refused != nil {
+			return refused
+		}
+		return err
+	})
+}
+
+// run is one call on a Tab.
+type run struct {
+	*Tab
+	ctx            context.Context
+	abort          context.CancelCauseFunc
+	answer         *Answer           // nil in a call that only reads, which answers no dialog
+	hello          *devtools.Pending // the first call, whose reply shows that the page is alive
+	changed        chan struct{}
+	acted          *frame // where the input went
+	awaiting       string // what a timeout would have been waiting for
+	sent           bool   // input is on its way, or has arrived
+	loadError      string // the browser's code for a navigation that failed
+	expectDownload bool
+	started        time.Time
+	focused        string // where the last key went
+	awake          bool   // the page is being told that it is visible
+
+	// The Tab's mutex guards these.
+	outcome            Outcome
+	loads              map[string]*load
+	popups             []string
+	leaving            bool // the action is a navigation, which a crash does not stop
+	holding, searching bool // what there is to undo on the tab's own link
+	chooser            *fileChooser
+	drag               []byte
+	links              []*link
+	undo               []func(ctx context.Context)
+}
+
+func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) error) (Outcome, error) {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, DefaultTimeout)
+		defer cancel()
+	}
+	select {
+	case t.turn <- struct{}{}:
+		defer func() { <-t.turn }()
+	case <-ctx.Done():
+		return Outcome{}, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
+	}
+	r := &run{Tab: t, started: time.Now(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
+	r.ctx, r.abort = context.WithCancelCause(ctx)
+	defer r.abort(nil)
+	t.drain(t.link)
+	t.locked(func() { t.current = r })
+
+	err := r.explain(work(r))
+
+	t.locked(func() { t.current = nil })
+	r.tidy()
+	return r.outcome, err
+}
+
+// greet starts a run that needs a live page. It does not wait for the page, so
+// calls that are safe to repeat can share its round trip.
+func (r *run) greet() error {
+	if r.hello != nil {
+		return nil
+	}
+	var blocked error
+	r.locked(func() { blocked = r.blocker() })
+	if blocked != nil && (!r.leaving || !errors.Is(blocked, ErrCrashed)) {
+		return blocked
+	}
+	r.hello = r.link.Send(r.ctx, "Page.enable", params{"enableFileChooserOpenedEvent": true})
+	watchdog := time.AfterFunc(silenceLimit, r.diagnoseSilence)
+	r.afterwards(func(context.Context) { watchdog.Stop() })
+	return nil
+}
+
+// greeted waits until the page answers. A call that changes something must not
+// be sent before: it would run when the page wakes, long after it was given up.
+func (r *run) greeted() error {
+	if err := r.greet(); err != nil {
+		return err
+	}
+	return r.hello.Wait(nil)
+}
+
+func (t *Tab) locked(work func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	work()
+}
+
+// afterwards undoes something when the run ends, so that a kept connection leaves no trace.
+func (r *run) afterwards(undo func(ctx context.Context)) {
+	r.locked(func() { r.undo = append(r.undo, undo) })
+}
+
+func (r *run) tidy() {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), time.Second)
+	defer cancel()
+	for _, undo := range slices.Backward(r.undo) {
+		undo(ctx)
+	}
+	for _, l := range r.links {
+		l.Close()
+	}
+}
+
+// wake makes a hidden tab draw and take input, without bringing it to the front.
+func (r *run) wake() error {
+	r.awake = true
+	r.afterwards(func(ctx context.Context) {
+		r.link.Send(ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": false})
+	})
+	return r.link.Call(r.ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
+}
+
+// pause sleeps, unless the run ends or an event comes first.
+func (r *run) pause(length time.Duration) error {
+	timer := time.NewTimer(length)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-r.changed:
+	case <-r.ctx.Done():
+		return r.ctx.Err()
+	case <-r.link.Done():
+		return devtools.ErrConnLost
+	}
+	return nil
+}
+
+// passing marks a failure that may be over in a moment, and in which nothing reached the page.
+type passing struct{ error }
+
+func (p passing) Unwrap() error { return p.error }
+
+// persist repeats try while it fails in a passing way, for as long as the Tab has patience.
+func (r *run) persist(try func() error) error {
+	var giveUp time.Time
+	var last error
+	for pause := 5 * time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		err := try()
+		if last != nil && errors.Is(err, context.DeadlineExceeded) && !r.sent {
+			return last
+		}
+		again, ok := errors.AsType[passing](err)
+		if !ok {
+			return err
+		}
+		if last = again.error; giveUp.IsZero() {
+			giveUp = time.Now().Add(r.options.Patience)
+		}
+		if time.Now().After(giveUp) || r.pause(pause) != nil {
+			return last
+		}
+	}
+}
+
+func (r *run) did(format string, args ...any) {
+	r.locked(func() { r.outcome.Did = fmt.Sprintf(format, args...) })
+}
+
+func (r *run) note(format string, args ...any) {
+	r.locked(func() { r.outcome.Notes = append(r.outcome.Notes, fmt.Sprintf(format, args...)) })
+}
+
+// holdObjects arranges for the handles that this run takes on a link to be released.
+func (r *run) holdObjects(l *link) {
+	r.locked(func() {
+		if l == r.link && !r.holding {
+			r.holding = true
+			r.undo = append(r.undo, func(ctx context.Context) {
+				l.Send(ctx, "Runtime.releaseObjectGroup", params{"objectGroup": objectGroup})
+			})
+		}
+	})
+}

@@ -1,0 +1,146 @@
+// The files of this folder are joined in one function and run in an isolated
+// world, so they share their top-level names and the page sees none of them.
+
+/** @typedef {HTMLElement & HTMLInputElement} Field Any element, read as a form control. */
+
+/** @param {string} list */
+const words = (list) => new Set(list.split(" "));
+
+/** Closed shadow roots by host, as CDP found them. @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+/** Elements that CDP found a mouse listener on. @type {WeakSet<Element>} */
+const listening = new WeakSet();
+/** Fields that were once masked: "show password" must not put one in a snapshot. @type {WeakSet<Element>} */
+const secrets = new WeakSet();
+
+/** @param {Element} el */
+const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
+
+/** @param {Node} node */
+const rootOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
+
+/** @param {string} text */
+const squeeze = (text) => text.replace(/[ \t\n\r\f]+/g, " ").trim();
+
+/** @param {string} text @param {number} limit */
+const shorten = (text, limit) => (text.length > limit ? text.slice(0, limit).toWellFormed() + "…" : text);
+
+/** @param {string} display */
+const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
+
+/**
+ * Calls visit with each child in the tree as it is drawn, through shadow roots and slots.
+ * @param {Element} el @param {string} tag @param {(child: Node) => void} visit
+ */
+function eachChild(el, tag, visit) {
+  if (tag === "slot") {
+    const assigned = /** @type {HTMLSlotElement} */ (el).assignedNodes?.();
+    if (assigned?.length) return assigned.forEach((child) => visit(child));
+  } else if (tag === "details" && !el.hasAttribute("open")) {
+    const summary = el.querySelector(":scope>summary");
+    return summary ? visit(summary) : undefined;
+  }
+  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The parent in the tree as it is drawn. @param {Element} el @returns {Element | null} */
+function parentOf(el) {
+  const parent = el.parentElement;
+  if (!parent) return /** @type {ShadowRoot | null} */ (el.parentNode)?.host ?? null;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return el.assignedSlot ?? [...slots].find((slot) => slot.assignedElements().includes(el)) ?? parent;
+}
+
+/** @param {Element | null} el @param {(el: Element) => unknown} test */
+function climb(el, test) {
+  while (el && !test(el)) el = parentOf(el);
+  return el;
+}
+
+/** Every shadow root that is known to be in the document. */
+function shadowRoots() {
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let node; (node = walker.nextNode()); ) {
+      const shadow = shadowOf(/** @type {Element} */ (node));
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots.slice(1);
+}
+
+/** The innermost element at a point. @param {number} x @param {number} y */
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+
+function focusedElement() {
+  let el = document.activeElement;
+  for (let inner; el && (inner = shadowOf(el)?.activeElement); ) el = inner;
+  return el;
+}
+
+/** @param {Element} el */
+function isShown(el) {
+  if (el.checkVisibility({ visibilityProperty: true })) return true;
+  return getComputedStyle(el).display === "contents" && boxesOf(el).length > 0;
+}
+
+/** The rectangles that an element takes up; for one with no box, those of its content. @param {Element} el */
+function boxesOf(el) {
+  const solid = (/** @type {DOMRectList} */ boxes) => [...boxes].filter((box) => box.width > 0 && box.height > 0);
+  const own = solid(el.getClientRects());
+  if (own.length) return own;
+  const range = document.createRange();
+  range.selectNodeContents(shadowOf(el) ?? el);
+  return solid(range.getClientRects());
+}
+
+/** @param {Element} el */
+const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
+
+/** @param {Element} el */
+function isSecret(el) {
+  if (el.localName !== "input" && el.localName !== "textarea") return false;
+  const masked =
+    /** @type {Field} */ (el).type === "password" ||
+    /-password/i.test(el.getAttribute("autocomplete") ?? "") ||
+    /disc|circle|square/.test(getComputedStyle(el).getPropertyValue("-webkit-text-security"));
+  if (masked) secrets.add(el);
+  return secrets.has(el);
+}
+
+/** Whether el is the outermost element of a rich editor. @param {Element} el */
+function isEditor(el) {
+  return /** @type {Field} */ (el).isContentEditable === true && !el.parentElement?.isContentEditable;
+}
+
+/**
+ * Notes how many timers and animation frames the page has asked for. Their ids
+ * count up across worlds, so a gap shows that a handler has put work off.
+ */
+function workMark() {
+  const mark = { timer: setTimeout(() => {}), frame: requestAnimationFrame(() => {}) };
+  clearTimeout(mark.timer);
+  cancelAnimationFrame(mark.frame);
+  return mark;
+}
+
+/**
+ * Lets the work run that the page has put off since mark, and returns at once if there is none.
+ * @param {ReturnType<workMark>} mark @param {number} timerWait milliseconds to give a timer
+ */
+async function deferredWork(mark, timerWait) {
+  const now = workMark();
+  if (now.frame > mark.frame + 1) {
+    await new Promise((done) => {
+      requestAnimationFrame(() => setTimeout(done));
+      setTimeout(done, 100); // a frame that is out of view draws nothing
+    });
+  }
+  if (now.timer > mark.timer + 1) await new Promise((done) => setTimeout(done, timerWait));
+}

@@ -1,0 +1,219 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"bp/devtools"
+	"bp/devtools/fault"
+	"bp/devtools/plaintext"
+)
+
+const (
+	// DefaultMaxBytes is the size of one part of a snapshot.
+	DefaultMaxBytes = 40_000
+	// refWidth is counted for every ref, so that parts end at the same lines whatever the numbers.
+	refWidth = 9
+	// readAhead is how far the script reads past the last line wanted. How an
+	// element is shown depends on no more of its content than that.
+	readAhead = 8000
+	maxPart   = 1 << 20
+)
+
+// View says what a snapshot shows. The zero value is the first part of the whole page.
+type View struct {
+	In           string // a target to narrow it to
+	ControlsOnly bool
+	URLs         bool   // the address of each link
+	Find         string // only the lines that hold this text, with their surroundings
+	Plain        bool   // readable text in place of roles and refs
+
+	Full        bool // no cap on size
+	MaxElements int  // a cap on the lines with a ref in each part
+	Part        int  // which part of a capped snapshot, from 1
+}
+
+// Snapshot is a page as text.
+type Snapshot struct {
+	Title string `json:"title"`
+	URL   string `json:"url"`
+	// Text is safe for a terminal. Unless the view was Plain, its first line names the page.
+	Text string `json:"text"`
+	// Next is the part that continues this one, or 0 if nothing was cut.
+	Next    int `json:"next_page,omitempty"`
+	Matches int `json:"matches,omitempty"` // of View.Find
+}
+
+// Snapshot reads the page. Each element that it shows for the first time gets a ref.
+func (t *Tab) Snapshot(ctx context.Context, view View) (snapshot Snapshot, err error) {
+	if view.Part < 0 || view.Part > maxPart || view.MaxElements < 0 {
+		return snapshot, fault.Usage.Errorf("the page number and the most elements must be positive")
+	}
+	view.Part = max(view.Part, 1)
+	_, err = t.within(ctx, nil, func(r *run) error {
+		return r.persist(func() (err error) {
+			snapshot, err = r.snapshot(view)
+			return err
+		})
+	})
+	return snapshot, err
+}
+
+func (r *run) snapshot(view View) (Snapshot, error) {
+	options := readOptions{Budget: math.MaxInt32, ControlsOnly: view.ControlsOnly, URLs: view.URLs, Plain: view.Plain, AllOptions: true}
+	if !view.Full && view.Find == "" {
+		options.Budget, options.AllOptions = view.Part*DefaultMaxBytes+readAhead, false
+	}
+	page, err := r.read(view.In, options)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	snapshot := Snapshot{Title: page.Title, URL: showURL(page.URL)}
+	lines := page.lines
+	if view.Find != "" {
+		if lines, snapshot.Matches = matching(lines, view.Find); snapshot.Matches == 0 {
+			return snapshot, fmt.Errorf("nothing in %s holds %s; `bp snapshot` shows what is there", snapshot.URL, quote(view.Find))
+		}
+	}
+	lines, more, err := partOf(lines, view)
+	if err != nil {
+		return snapshot, err
+	}
+	first, err := r.giveRefs(lines)
+	if err != nil {
+		return snapshot, err
+	}
+	var text strings.Builder
+	text.Grow(len(page.Text) + len(lines)*8)
+	indent := 0
+	if !view.Plain {
+		fmt.Fprintf(&text, "page %s %s\n", quote(page.Title), snapshot.URL)
+		indent = 1
+	}
+	writeLines(&text, lines, indent, first)
+	if page.Loading && !view.Plain {
+		text.WriteString("(the page is still loading)\n")
+	}
+	if more {
+		snapshot.Next = view.Part + 1
+		fmt.Fprintf(&text, "(cut here; --page %d continues, --full shows all, and `find` or --in narrows)\n", snapshot.Next)
+	}
+	snapshot.Text = plaintext.Block(strings.TrimSuffix(text.String(), "\n"))
+	return snapshot, nil
+}
+
+func writeLines(text *strings.Builder, lines []line, indent, nextRef int) {
+	for _, l := range lines {
+		for range l.depth + indent {
+			text.WriteString("  ")
+		}
+		text.WriteString(l.text)
+		if l.owner != nil {
+			text.WriteString(" @e")
+			text.WriteString(strconv.Itoa(nextRef))
+			nextRef++
+		}
+		text.WriteByte('\n')
+	}
+}
+
+// partOf returns the lines of the view's part, and whether more follow.
+func partOf(lines []line, view View) (part []line, more bool, err error) {
+	number, start, size, elements := 1, 0, 0, 0
+	for i, l := range lines {
+		text, hasRef := l.cutRef()
+		width, count := len(text)+2*l.depth+3, 0
+		if hasRef {
+			width, count = width+refWidth, 1
+		}
+		full := !view.Full && size+width > DefaultMaxBytes || view.MaxElements > 0 && elements+count > view.MaxElements
+		if full && i > start {
+			if number == view.Part {
+				return lines[start:i], true, nil
+			}
+			number, start, size, elements = number+1, i, 0, 0
+		}
+		size, elements = size+width, elements+count
+	}
+	if number < view.Part {
+		return nil, false, fault.Usage.Errorf("there is no page %d; the last is %d", view.Part, number)
+	}
+	return lines[start:], false, nil
+}
+
+// assignment is the refs that one document must learn.
+type assignment struct {
+	frame  *frame
+	handle int
+	own    [][2]int
+	runs   []frameRun
+}
+
+// frameRun tells a document which of its frames holds a run of refs, so that an action finds a ref without a search.
+type frameRun struct {
+	First int `json:"first"`
+	End   int `json:"end"`
+	Slot  int `json:"slot"`
+}
+
+// giveRefs numbers the lines that need it, in order from first, and tells each document.
+func (r *run) giveRefs(lines []line) (first int, err error) {
+	count := 0
+	for _, l := range lines {
+		if l.owner != nil {
+			count++
+		}
+	}
+	if count == 0 {
+		return 0, nil
+	}
+	if r.options.Refs == nil {
+		return 0, errors.New("this tab was attached without a source of refs")
+	}
+	if first, err = r.options.Refs(r.ctx, count); err != nil {
+		return 0, err
+	}
+	assignments := assign(lines, first)
+	calls := map[*assignment]*devtools.Pending{}
+	for _, a := range assignments {
+		calls[a] = a.frame.send("assignRefs", a.handle, a.own, a.runs)
+	}
+	for a, call := range calls {
+		// A frame that has gone since leaves refs that name nothing, which an action reports.
+		if err := a.frame.decode(call, nil); err != nil && (a.frame.parent == nil || !errors.Is(err, errGone)) {
+			return 0, err
+		}
+	}
+	return first, nil
+}
+
+func assign(lines []line, ref int) map[string]*assignment {
+	assignments := map[string]*assignment{}
+	of := func(f *frame) *assignment {
+		if assignments[f.id] == nil {
+			assignments[f.id] = &assignment{frame: f.unhurried(), own: [][2]int{}, runs: []frameRun{}}
+		}
+		return assignments[f.id]
+	}
+	for _, l := range lines {
+		if l.owner == nil {
+			continue
+		}
+		a := of(l.owner.frame)
+		a.handle, a.own = l.owner.Handle, append(a.own, [2]int{l.index, ref})
+		for f := l.owner.frame; f.parent != nil; f = f.parent {
+			outer := of(f.parent)
+			if last := len(outer.runs) - 1; last >= 0 && outer.runs[last].Slot == f.slot && outer.runs[last].End == ref {
+				outer.runs[last].End++
+			} else {
+				outer.runs = append(outer.runs, frameRun{First: ref, End: ref + 1, Slot: f.slot})
+			}
+		}
+		ref++
+	}
+	return assignments
+}

@@ -1,0 +1,131 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"bp/devtools"
+	"bp/devtools/fault"
+)
+
+const (
+	// silenceLimit is how long a page may be silent before bp asks why.
+	silenceLimit = 120 * time.Millisecond
+	probePause   = 80 * time.Millisecond
+)
+
+// blocker says what is known to keep the page from answering. The mutex must be held.
+func (t *Tab) blocker() error {
+	switch {
+	case t.crashed:
+		return fmt.Errorf("%w; `bp reload` loads its page again", ErrCrashed)
+	case t.dialog != nil:
+		return fmt.Errorf("%w: %s; `bp dismiss` cancels it", ErrDialog, t.dialog.quote())
+	}
+	return nil
+}
+
+// diagnoseSilence ends the run if a crash or a dialog is why the page has not answered.
+//
+// The browser tells a new connection nothing of a dialog that is open already.
+// But it drops input while one is: a key event comes back at once, although the
+// page answers nothing. A page that is merely busy holds the key event too.
+func (r *run) diagnoseSilence() {
+	if answered(r.hello) {
+		return
+	}
+	r.link.Send(r.ctx, "Inspector.enable", nil) // repeats the event of an earlier crash
+	// This one passes a pending navigation, which holds other calls back.
+	metrics := r.link.Send(r.ctx, "Performance.getMetrics", nil)
+	silent := func() bool {
+		select {
+		case <-r.hello.Done():
+		case <-metrics.Done():
+		case <-time.After(probePause):
+			return true
+		}
+		return false
+	}
+	for range 2 {
+		if !silent() || r.link.Call(r.ctx, "Input.dispatchKeyEvent", params{"type": "keyUp"}, nil) != nil {
+			return
+		}
+	}
+	if !silent() {
+		return
+	}
+	r.drain(r.link)
+	r.locked(func() {
+		if !r.crashed && r.arriving == "" {
+			r.abort(fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown; `bp dismiss` cancels it", ErrDialog))
+		}
+	})
+}
+
+func answered(call *devtools.Pending) bool {
+	select {
+	case <-call.Done():
+		return true
+	default:
+		return false
+	}
+}
+
+// explain turns the failure of a CDP call into its cause and remedy, and says how far the action had come.
+func (r *run) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	r.drain(r.link)
+	switch cause := context.Cause(r.ctx); {
+	case errors.Is(cause, ErrDialog), errors.Is(cause, ErrCrashed):
+		err = cause
+	case errors.Is(err, context.DeadlineExceeded):
+		err = r.timedOut()
+	case errors.Is(err, devtools.ErrConnLost) && r.tabIsGone():
+		err = fmt.Errorf("%w; `bp tabs` lists the open ones", ErrClosed)
+	case errors.Is(err, devtools.ErrConnLost):
+		err = fault.NoBrowser.Wrap(err)
+	default:
+		return err
+	}
+	if r.outcome.Did == "" && r.sent {
+		return fmt.Errorf("the action was sent and may have taken effect, but %w", err)
+	}
+	return err
+}
+
+type timeout string
+
+func (t timeout) Error() string { return string(t) }
+func (timeout) Unwrap() error   { return context.DeadlineExceeded }
+
+func (r *run) timedOut() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case r.arriving != "":
+		if r.sent {
+			// Until this navigation ends, the tab answers no other command.
+			r.undo = append(r.undo, func(ctx context.Context) { _ = r.link.Call(ctx, "Page.stopLoading", nil, nil) })
+			return timeout(fmt.Sprintf("%s did not answer in time, so loading was stopped; a longer --timeout waits longer", showURL(r.arriving)))
+		}
+		return timeout(fmt.Sprintf("the tab is still waiting for %s; try again, or `bp open` another page", showURL(r.arriving)))
+	case r.awaiting != "":
+		return timeout("timed out waiting for " + r.awaiting)
+	}
+	return timeout(fmt.Sprintf("the page did not answer in time: a script in it may be endless, or the browser has frozen it; "+
+		"`bp activate-tab %[1]s` wakes a frozen tab, and `bp close-tab %[1]s` ends a stuck one", shortID(r.ID)))
+}
+
+func (r *run) tabIsGone() bool {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), 2*time.Second)
+	defer cancel()
+	tabs, err := r.browser.Tabs(ctx)
+	return err == nil && !slices.ContainsFunc(tabs, func(tab devtools.Target) bool { return tab.ID == r.ID })
+}
+
+func shortID(id string) string { return id[:min(len(id), 8)] }
