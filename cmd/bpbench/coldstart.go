@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	ps "github.com/shirou/gopsutil/v4/process"
+
+	"bp/devtools/browsertest"
+)
+
+// benchColdStart starts each tool's browser on a folder that has been used before, as a profile's has.
+func benchColdStart(b *bench) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `<!doctype html><title>Small</title><h1>A small page</h1>`)
+	}))
+	b.cleanup(site.Close)
+	b.configure(localProfile("work", b.freePort()))
+	peer := agentBrowser()
+	b.cleanup(func() { _ = b.command(peer, "close").Run() })
+	tools := []struct {
+		name        string
+		open, close func()
+	}{
+		{"bp", b.running(b.bpPath, "open", "-p", "work", site.URL), b.running(b.bpPath, "stop", "work")},
+		{"agent-browser", b.running(peer, "--executable-path", b.browser, "--profile", b.dir+"/peer", "--args", strings.Join(browsertest.OfflineFlags, ","), "open", site.URL), b.running(peer, "close")},
+	}
+	var rounds []contender
+	var memory []figure
+	for _, tool := range tools {
+		rounds = append(rounds, contender{name: tool.name, before: b.awaitNoProcesses, run: func() { tool.open(); tool.close() }})
+	}
+	report("cold start to a loaded page, then close", "ms", b.race(15, rounds...), fasterThanPeers(2))
+	for _, tool := range tools {
+		var samples []float64
+		for range 3 {
+			b.awaitNoProcesses()
+			tool.open()
+			time.Sleep(2 * time.Second)
+			samples = append(samples, b.processesPSS())
+			tool.close()
+		}
+		memory = append(memory, figure{tool.name, median(samples)})
+	}
+	report("memory 2 s after that page, PSS", "MB", memory, atMostOfPeers(0.8))
+}
+
+// processes lists what the suite's commands left running: daemons by their
+// environment, and the browser's helpers, which overwrite theirs, by ancestry.
+func (b *bench) processes() (pids []int32) {
+	all := mustGet(ps.Processes())
+	parents, marked := map[int32]int32{}, map[int32]bool{}
+	for _, process := range all {
+		parents[process.Pid], _ = process.Ppid()
+		environ, _ := process.Environ()
+		line, _ := process.Cmdline()
+		marked[process.Pid] = strings.Contains(strings.Join(environ, "\n"), "BP_HOME="+b.dir) || strings.Contains(line, "--user-data-dir="+b.dir)
+	}
+	for _, process := range all {
+		for pid := process.Pid; pid > 1; pid = parents[pid] {
+			if line, _ := process.Cmdline(); marked[pid] && line != "" {
+				pids = append(pids, process.Pid)
+				break
+			}
+		}
+	}
+	return pids
+}
+
+// awaitNoProcesses keeps what one tool leaves winding down out of the next one's time.
+func (b *bench) awaitNoProcesses() {
+	if !browsertest.Await(func() bool { return len(b.processes()) == 0 }) {
+		must(fmt.Errorf("processes %v are still running", b.processes()))
+	}
+}
+
+func (b *bench) processesPSS() (megabytes float64) {
+	for _, pid := range b.processes() {
+		rollup, _ := os.ReadFile("/proc/" + strconv.Itoa(int(pid)) + "/smaps_rollup")
+		_, after, _ := strings.Cut(string(rollup), "\nPss:")
+		var kilobytes float64
+		_, _ = fmt.Sscan(after, &kilobytes)
+		megabytes += kilobytes / 1024
+	}
+	return megabytes
+}
