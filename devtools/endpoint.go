@@ -70,6 +70,11 @@ func (e *Endpoint) URL() string {
 	return address.String()
 }
 
+// Given is the address as it was written, secrets included.
+func (e *Endpoint) Given() string {
+	return e.base.String()
+}
+
 // SocketOnly reports whether the address is a WebSocket with no HTTP side.
 // Connecting to one may cost money or prompt its owner, so nothing probes it.
 func (e *Endpoint) SocketOnly() bool {

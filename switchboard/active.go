@@ -2,6 +2,7 @@ package switchboard
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,6 +47,8 @@ func (b *Board) setActive(ctx context.Context, name string) error {
 // Switched is the result of Switch.
 type Switched struct {
 	*Browser
+	// Moved counts the switchboard connections that were closed, so that their tools come back to the new browser.
+	Moved int
 }
 
 // Switch starts or finds a profile's browser and then makes it active. "-" is
@@ -67,11 +70,30 @@ func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched,
 	if err != nil {
 		return Switched{}, err
 	}
-	return Switched{Browser: browser}, b.setActive(ctx, profile.Name)
+	if file, _ := b.Server(); file != nil && profile.Variables != nil { // followers must get the browser that this shell means
+		if _, err := b.order(ctx, profile, Order{}); err != nil {
+			return Switched{}, err
+		}
+	}
+	moved, err := b.moveActive(ctx, profile.Name)
+	return Switched{Browser: browser, Moved: moved}, err
+}
+
+// moveActive is setActive, and then has the switchboard let go of the old browser.
+func (b *Board) moveActive(ctx context.Context, name string) (moved int, err error) {
+	was := b.Active()
+	if err := b.setActive(ctx, name); err != nil {
+		return 0, err
+	}
+	if moved, err = b.cutFollowers(ctx); err != nil {
+		return 0, errors.Join(err, b.setActive(context.WithoutCancel(ctx), was))
+	}
+	return moved, nil
 }
 
 // Disconnect forgets the active profile and returns its name. Its browser runs on.
 func (b *Board) Disconnect(ctx context.Context) (was string, err error) {
 	was = b.Active()
-	return was, b.setActive(ctx, "")
+	_, err = b.moveActive(ctx, "")
+	return was, err
 }

@@ -14,6 +14,11 @@ import (
 // It is safe for concurrent use. A process that lives long calls Reload before each piece of work.
 type Board struct {
 	Config *config.Config
+	// Program is started as the switchboard when one is needed.
+	Program Program
+	// Resident is set inside the switchboard's own process.
+	Resident Resident
+
 	notify func(notice string)
 }
 
@@ -29,7 +34,25 @@ func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
 
 // Reload returns a board on the config as it is now.
 func (b *Board) Reload() (*Board, error) {
-	return Open(b.Config.Paths, b.notify)
+	loaded, err := config.Load(b.Config.Paths)
+	if err != nil {
+		return nil, err
+	}
+	return b.With(loaded), nil
+}
+
+// With returns the same board on another reading of the config.
+func (b *Board) With(c *config.Config) *Board {
+	board := *b
+	board.Config = c
+	return &board
+}
+
+// Quiet returns the same board without its remarks.
+func (b *Board) Quiet() *Board {
+	board := *b
+	board.notify = nil
+	return &board
 }
 
 // Noticef passes a remark to whoever opened the board.

@@ -22,6 +22,8 @@ type Browser struct {
 	Instance launcher.Instance
 	// Launched is true if this very call started it.
 	Launched bool
+
+	shown string // the switchboard's address for it, if it is behind a tunnel
 }
 
 // Mode is a caller's wish for a window.
@@ -62,7 +64,7 @@ func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error
 		return nil, found.err
 	}
 	b.NoteChanges(p, found.changed)
-	return found.browser, nil
+	return b.withHold(ctx, found.browser)
 }
 
 // Start is Connect, but launches a local browser that is stopped. Every launch goes through here.
@@ -73,6 +75,11 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 	if p.IsRemote() || p.Err != nil {
 		return b.Connect(ctx, p)
 	}
+	done, err := b.intend(ctx, p, Running)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	p, status, launched, err := b.launch(ctx, p, mode)
 	if err != nil {
 		return nil, b.withFreePort(err)
@@ -89,7 +96,7 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 	} else if !launched {
 		b.NoteChanges(p, status.Changed)
 	}
-	return found.browser, nil
+	return b.withHold(ctx, found.browser)
 }
 
 // launch also returns the profile, since a path profile may have been given a port.

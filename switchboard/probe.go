@@ -38,10 +38,13 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	if p.Err != nil {
 		return finding{state: Invalid, err: p.Err}
 	}
+	if p.SSH != "" || p.Tunnel != nil {
+		return b.probeTunnel(ctx, p, patience)
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if p.IsRemote() {
-		return b.probeRemote(ctx, p)
+		return b.probeRemote(ctx, p, configuredEndpoint(p))
 	}
 	if p.Port == 0 { // a path that was never started
 		return finding{state: Stopped, err: b.Local(p).StoppedError()}
@@ -65,15 +68,12 @@ func localFinding(p *config.Profile, status launcher.Status) finding {
 	return found
 }
 
-func (b *Board) probeRemote(ctx context.Context, p *config.Profile) finding {
-	endpoint, err := b.remoteEndpoint(ctx, p)
-	if err != nil {
-		return finding{state: Unreachable, err: err}
-	}
+func (*Board) probeRemote(ctx context.Context, p *config.Profile, endpoint *devtools.Endpoint) finding {
 	browser := &Browser{Endpoint: endpoint, Profile: p}
 	if endpoint.SocketOnly() {
 		return finding{state: Unchecked, browser: browser}
 	}
+	var err error
 	browser.Info, err = endpoint.Version(ctx)
 	switch {
 	case err == nil:
@@ -84,13 +84,6 @@ func (b *Board) probeRemote(ctx context.Context, p *config.Profile) finding {
 		err = fmt.Errorf("%w; bp never launches a remote browser, so start it there with --remote-debugging-port", err)
 	}
 	return finding{state: Unreachable, err: fault.NoBrowser.Errorf("profile %q is unreachable: %w", p.Name, err)}
-}
-
-func (*Board) remoteEndpoint(_ context.Context, p *config.Profile) (*devtools.Endpoint, error) {
-	if endpoint := configuredEndpoint(p); endpoint != nil {
-		return endpoint, nil
-	}
-	return nil, fault.NoBrowser.Errorf("profile %q needs a tunnel, which this bp cannot open", p.Name)
 }
 
 // configuredEndpoint is where the config says that a browser listens, or nil if it does not say.

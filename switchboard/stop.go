@@ -16,6 +16,11 @@ import (
 // Stop quits a profile's browser gracefully, and reports whether one was
 // running. It also stops that of a profile which has become invalid since.
 func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err error) {
+	done, err := b.intend(ctx, p, Stopped)
+	if err != nil {
+		return false, err
+	}
+	defer done()
 	local := b.Local(p)
 	if p.Err != nil || p.IsRemote() {
 		var ok bool
@@ -37,6 +42,9 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 
 // StopAll stops every browser that bp started for this config, and no other, and names them.
 func (b *Board) StopAll(ctx context.Context) (stopped []string, err error) {
+	if err := b.restAll(ctx); err != nil {
+		return nil, err
+	}
 	launches := b.launches()
 	stopped, errs := make([]string, len(launches)), make([]error, len(launches))
 	var stops sync.WaitGroup

@@ -35,20 +35,20 @@ type Config struct {
 
 // Load reads the config. A fault inside one profile makes only that profile invalid.
 func Load(paths Paths) (*Config, error) {
-	data, err := readFile(paths.File)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(paths, data)
+	return LoadWith(paths, nil)
 }
 
 // Parse is Load for a file's bytes.
 func Parse(paths Paths, data []byte) (*Config, error) {
+	return parse(paths, data, nil)
+}
+
+func parse(paths Paths, data []byte, given map[string]string) (*Config, error) {
 	doc, err := parseDocument(paths.File, data)
 	if err != nil {
 		return nil, err
 	}
-	c := &Config{Paths: paths, LaunchTimeout: defaultLaunchTimeout, Listen: defaultListen, doc: doc, settings: doc.root, defaults: Profile{Keep: KeepAll}}
+	c := &Config{Paths: paths, LaunchTimeout: defaultLaunchTimeout, Listen: defaultListen, doc: doc, settings: doc.root, defaults: Profile{Keep: KeepAll, given: given}}
 	if doc.root == nil {
 		return c, nil
 	}

@@ -85,7 +85,7 @@ var members = []member{
 	{"ssh", remoteOne, readSSH},
 	{"tunnel", remoteOne, readTunnel},
 	{"url", remoteOne, func(p *Profile, v *hujson.Value, _ string) error {
-		address, err := readExpanded(v)
+		address, err := readExpanded(p, v)
 		if err != nil {
 			return err
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 func readProxy(p *Profile, v *hujson.Value, _ string) error {
-	text, err := readExpanded(v)
+	text, err := readExpanded(p, v)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func readProxy(p *Profile, v *hujson.Value, _ string) error {
 func readHeaders(p *Profile, v *hujson.Value, _ string) error {
 	p.Headers = map[string]map[string]string{}
 	_, err := eachMember(v, func(typed string, headers *hujson.Value) error {
-		origin, ok := parseOrigin(typed)
+		origin, ok := ParseOrigin(typed)
 		if !ok {
 			return errors.New(`must be keyed by origin, like {"https://app.example": {"Name": "value"}}`)
 		}
@@ -48,7 +48,7 @@ func readHeaders(p *Profile, v *hujson.Value, _ string) error {
 			if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r) }) {
 				return errors.New("has a name that no header may have")
 			}
-			text, err := readExpanded(value)
+			text, err := readExpanded(p, value)
 			if err == nil && strings.ContainsAny(text, "\r\n\x00") {
 				err = errors.New("holds a line break")
 			}
@@ -66,8 +66,8 @@ func readHeaders(p *Profile, v *hujson.Value, _ string) error {
 	return err
 }
 
-// parseOrigin spells an origin as browsers do: in lower case, without a default port.
-func parseOrigin(typed string) (string, bool) {
+// ParseOrigin spells an origin as browsers do: in lower case, without a default port.
+func ParseOrigin(typed string) (string, bool) {
 	parsed, err := url.Parse(strings.ToLower(typed))
 	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.Contains(parsed.Host, "*") ||
 		strings.Trim(parsed.Path, "/")+parsed.RawQuery+parsed.Fragment != "" {

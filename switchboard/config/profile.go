@@ -49,6 +49,10 @@ type Profile struct {
 	Headers map[string]map[string]string
 	Health  *Health
 
+	// Variables holds each ${VAR} that went into the profile. The values are secrets.
+	Variables map[string]string
+	given     map[string]string
+
 	offset int // of its name in the file
 }
 

@@ -63,7 +63,7 @@ func (c *Config) readProfiles(object *hujson.Object) {
 }
 
 func (c *Config) readProfile(entry *hujson.ObjectMember) *Profile {
-	profile := &Profile{}
+	profile := &Profile{given: c.defaults.given}
 	remoteBy := remoteMember(&entry.Value)
 	if remoteBy == "" {
 		*profile = c.defaults

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,7 +108,7 @@ func eachMember(v *hujson.Value, visit func(name string, value *hujson.Value) er
 }
 
 // readExpanded reads text and fills in each ${VAR}. A bare "$" stays, as passwords hold them.
-func readExpanded(v *hujson.Value) (string, error) {
+func readExpanded(p *Profile, v *hujson.Value) (string, error) {
 	rest, err := readString(v)
 	if err != nil {
 		return "", err
@@ -125,7 +124,7 @@ func readExpanded(v *hujson.Value) (string, error) {
 		if name, rest, found = strings.Cut(after, "}"); !found {
 			return "", errors.New(`has a "${" with no "}"`)
 		}
-		value := os.Getenv(name)
+		value := p.variable(name)
 		if value == "" {
 			return "", fmt.Errorf("needs the environment variable %s, which is not set", name)
 		}

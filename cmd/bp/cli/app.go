@@ -61,7 +61,15 @@ func (a *app) board() (*switchboard.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	return switchboard.Open(paths, func(notice string) { a.noticef("%s", notice) })
+	return a.boardAt(paths)
+}
+
+func (a *app) boardAt(paths config.Paths) (*switchboard.Board, error) {
+	board, err := switchboard.Open(paths, func(notice string) { a.noticef("%s", notice) })
+	if err == nil {
+		board.Program = switchboard.Program{Self: true, Release: release()}
+	}
+	return board, err
 }
 
 // work is what a command does once the config is read.
@@ -98,6 +106,7 @@ func (a *app) runUntimed(do work) func(*cobra.Command, []string) error {
 			ctx, cancel = context.WithTimeout(ctx, a.timeout)
 			defer cancel()
 		}
+		board.ReviveServer(ctx)
 		return do(ctx, board, args)
 	}
 }

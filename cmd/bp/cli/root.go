@@ -101,6 +101,9 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	)
 	addGroup(root, "Other tools",
 		newCDPURLCmd(a),
+		newEnvCmd(a),
+		newExecCmd(a),
+		newServeCmd(a),
 		newLookerCmd(a),
 	)
 	addGroup(root, "Managing",

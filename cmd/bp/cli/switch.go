@@ -33,6 +33,9 @@ If that fails, the active profile stays as it was. NAME "-" is the previous prof
 			}
 			name := switched.Profile.Name
 			a.noticef("Switched to %s%s.", name, launchNote(switched.Browser))
+			if switched.Moved > 0 {
+				a.noticef("Moved %d switchboard connection%s.", switched.Moved, map[bool]string{true: "s"}[switched.Moved > 1])
+			}
 			if pinned := os.Getenv("BP_PROFILE"); pinned != "" && pinned != name {
 				a.noticef("BP_PROFILE is set, so commands in this shell still use %s; unset it to follow the switch.", pinned)
 			}
@@ -75,7 +78,7 @@ func launchNote(browser *switchboard.Browser) string {
 	return " (started with a window)"
 }
 
-// printEndpoint leaves secrets out; `bp cdp-url` is the command that hands them on.
+// printEndpoint leaves secrets out; `bp cdp-url` gives an address that works without them.
 func (a *app) printEndpoint(browser *switchboard.Browser) error {
 	return a.result(struct {
 		Name     string `json:"name"`

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bp/switchboard"
+	"bp/switchboard/config"
+	"bp/switchboard/relay"
+	"bp/switchboard/service"
+)
+
+// chores is what `bp serve` repeats in the foreground, beside keep_alive.
+func (*app) chores() []relay.Chore {
+	return nil
+}
+
+func newServeCmd(a *app) *cobra.Command {
+	var stop, install, uninstall bool
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the switchboard: one CDP address that follows the switch",
+		Long: `Run the switchboard in the foreground, with keep_alive and the repeating health checks.
+Its root reaches the active profile, and /p/NAME reaches that profile whatever is active.
+
+A command that needs the switchboard starts one in the background, which does neither of
+those chores; this takes over from it. Ending the switchboard closes no browser and no tab.`,
+		Example: `  bp serve
+  bp serve --install    # start it at boot, with systemd or launchd
+  bp serve --stop`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			if a.timeout > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeout(ctx, a.timeout)
+				defer cancel()
+			}
+			switch {
+			case stop:
+				return a.stopServer(ctx)
+			case install:
+				return a.installServer(ctx)
+			case uninstall:
+				return a.uninstallServer(ctx)
+			}
+			return a.serve(ctx)
+		},
+	}
+	cmd.Flags().BoolVar(&stop, "stop", false, "stop the running switchboard")
+	cmd.Flags().BoolVar(&install, "install", false, "install and start a systemd user unit or a launchd agent")
+	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "stop and remove that unit or agent")
+	cmd.MarkFlagsMutuallyExclusive("stop", "install", "uninstall")
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context) error {
+	paths, err := a.paths()
+	handed, background := os.LookupEnv(switchboard.BackgroundVariable)
+	if background {
+		err = errors.Join(json.Unmarshal([]byte(handed), &paths), os.Unsetenv(switchboard.BackgroundVariable))
+	}
+	if err != nil {
+		return err
+	}
+	board, err := a.boardAt(paths)
+	if err != nil {
+		return err
+	}
+	return relay.Serve(ctx, board, relay.Options{Background: background, Chores: a.chores()})
+}
+
+// blankBoard has the paths alone, so that a broken config does not stand in the way of stopping.
+func (a *app) blankBoard() (*switchboard.Board, error) {
+	paths, err := a.paths()
+	if err != nil {
+		return nil, err
+	}
+	blank, err := config.Parse(paths, nil)
+	return &switchboard.Board{Config: blank}, err
+}
+
+func (a *app) stopServer(ctx context.Context) error {
+	board, err := a.blankBoard()
+	if err != nil {
+		return err
+	}
+	stopped, err := board.StopServer(ctx)
+	if err != nil {
+		return err
+	}
+	if stopped {
+		a.noticef("Stopped the switchboard; its browsers run on.")
+	} else {
+		a.noticef("The switchboard was not running.")
+	}
+	return a.result(map[string]bool{"stopped": stopped}, "")
+}
+
+func (a *app) installServer(ctx context.Context) error {
+	board, err := a.board()
+	if err != nil {
+		return err
+	}
+	file, err := service.Install(ctx, board)
+	if err != nil {
+		return err
+	}
+	a.noticef("The switchboard is installed, and running at http://%s", board.Config.Listen)
+	return a.result(map[string]string{"file": file}, file)
+}
+
+func (a *app) uninstallServer(ctx context.Context) error {
+	board, err := a.blankBoard()
+	if err != nil {
+		return err
+	}
+	file, err := service.Uninstall(ctx, board)
+	if err != nil {
+		return err
+	}
+	if file == "" {
+		a.noticef("The switchboard was not installed.")
+	} else {
+		a.noticef("Stopped the switchboard and removed %s; its browsers run on.", file)
+	}
+	return a.result(map[string]string{"removed": file}, "")
+}

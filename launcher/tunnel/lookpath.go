@@ -1,0 +1,24 @@
+package tunnel
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// lookPath finds a program on the PATH of env, where exec.Command would use bp's own.
+func lookPath(program string, env []string) string {
+	if filepath.Base(program) != program {
+		return program
+	}
+	for _, variable := range env {
+		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
+			for _, dir := range filepath.SplitList(path) {
+				if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(found) {
+					return found
+				}
+			}
+		}
+	}
+	return program
+}

@@ -1,0 +1,36 @@
+package switchboard
+
+import (
+	"context"
+	"fmt"
+
+	"bp/devtools/fault"
+	"bp/launcher"
+	"bp/switchboard/config"
+)
+
+// NeedsHold reports whether a profile has options that last only as long as a CDP connection.
+func NeedsHold(p *config.Profile) bool {
+	return len(p.Headers) > 0 || p.ProxyUser != nil
+}
+
+// withHold returns the browser once the switchboard has put such options in force.
+func (b *Board) withHold(ctx context.Context, browser *Browser) (*Browser, error) {
+	p := browser.Profile
+	if !NeedsHold(p) {
+		return browser, nil
+	}
+	if browser.SocketOnly() {
+		return nil, fault.Usage.Errorf(`profile %q: "headers" cannot be applied through a ws(s) url, where each connection may get a browser of its own; remove them, or use an http(s) url`, p.Name)
+	}
+	if _, err := b.order(ctx, p, Order{Hold: true}); err != nil {
+		return nil, fmt.Errorf("cannot apply the headers or proxy credentials of %q: %w", p.Name, err)
+	}
+	return browser, nil
+}
+
+// Reach is Connect without the hold, for the switchboard that is about to make it.
+func (b *Board) Reach(ctx context.Context, p *config.Profile) (*Browser, error) {
+	found := b.probe(ctx, p, launcher.ProbeTimeout)
+	return found.browser, found.err
+}

@@ -1,0 +1,71 @@
+package switchboard
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"bp/devtools/atomicfile"
+	"bp/switchboard/config"
+)
+
+// restPath is a file that exists while a keep_alive profile is stopped on purpose.
+func (b *Board) restPath(p *config.Profile) string {
+	return filepath.Join(b.StateDir(p), "stopped")
+}
+
+// intend notes that a keep_alive profile is about to be started or stopped on
+// purpose, and keeps KeepAlive waiting until done is called.
+func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done func(), err error) {
+	if !p.KeepAlive {
+		return func() {}, nil
+	}
+	if done, err = atomicfile.Lock(ctx, b.restPath(p)); err != nil {
+		return nil, err
+	}
+	if to == Running {
+		b.EndRest(p)
+	} else if err := atomicfile.WriteQuick(b.restPath(p), nil); err != nil {
+		done()
+		return nil, err
+	}
+	return done, nil
+}
+
+// restAll stops KeepAlive from starting any profile, also one that has just crashed.
+func (b *Board) restAll(ctx context.Context) error {
+	for _, p := range b.Config.Profiles {
+		done, err := b.intend(ctx, p, Stopped)
+		if err != nil {
+			return err
+		}
+		done()
+	}
+	return nil
+}
+
+// Rests reports whether a keep_alive profile was stopped on purpose.
+func (b *Board) Rests(p *config.Profile) bool {
+	_, err := os.Stat(b.restPath(p))
+	return err == nil
+}
+
+// EndRest lets KeepAlive start a profile that was stopped on purpose.
+func (b *Board) EndRest(p *config.Profile) {
+	_ = os.Remove(b.restPath(p))
+}
+
+// KeepAlive is Start, unless the profile rests: it then returns nil.
+func (b *Board) KeepAlive(ctx context.Context, p *config.Profile) (*Browser, error) {
+	unlock, err := atomicfile.Lock(ctx, b.restPath(p))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if b.Rests(p) {
+		return nil, nil
+	}
+	locked := *p
+	locked.KeepAlive = false // or Start would wait for the lock too
+	return b.Start(ctx, &locked, AsConfigured)
+}

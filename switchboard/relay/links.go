@@ -1,0 +1,167 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+
+	"bp/devtools/fault"
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+// link is one request or WebSocket on its way to a browser.
+type link struct {
+	follows bool
+	profile string
+	where   string
+	socket  bool
+
+	cancel context.CancelCauseFunc
+	done   chan struct{} // closed once nothing more can reach the browser
+}
+
+// links is every link. One is added under the same lock that a switch cuts
+// under, so it either sees the new active profile or is cut.
+type links struct {
+	mu  sync.Mutex
+	all map[*link]struct{}
+}
+
+// cutError is why a link was cut, in words for its client.
+type cutError string
+
+func (e cutError) Error() string { return string(e) }
+
+// withBrowser runs use on the browser that a request is for. ctx ends when the link is cut.
+func (s *Server) withBrowser(r *http.Request, pin string, use func(ctx context.Context, browser *switchboard.Browser) error) error {
+	// Only a cut ends it, so that the client is told why even when the switchboard stops.
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(r.Context()))
+	defer cancel(nil)
+	l := &link{follows: pin == "", socket: isUpgrade(r), cancel: cancel, done: make(chan struct{})}
+	board, profile, err := s.addLink(l, pin)
+	if err != nil {
+		return err
+	}
+	defer s.links.remove(l)
+	browser, err := board.Connect(ctx, profile)
+	if err == nil {
+		err = use(ctx, browser)
+	}
+	if cut, wasCut := errors.AsType[cutError](context.Cause(ctx)); wasCut && err != nil {
+		return cut
+	}
+	return err
+}
+
+func (s *Server) addLink(l *link, pin string) (*switchboard.Board, *config.Profile, error) {
+	name, err := s.unpin(pin)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.links.mu.Lock()
+	defer s.links.mu.Unlock()
+	if s.life.Err() != nil {
+		return nil, nil, errStopping
+	}
+	board, profile, err := s.Profile(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.isOwnAddress(profile) {
+		return nil, nil, fault.Usage.Errorf("profile %q points at the switchboard itself; give it a browser's address", profile.Name)
+	}
+	l.profile, l.where = profile.Name, whereabouts(profile)
+	if s.links.all == nil {
+		s.links.all = map[*link]struct{}{}
+	}
+	s.links.all[l] = struct{}{}
+	return board.Quiet(), profile, nil
+}
+
+// unpin turns what follows /p/ into a profile's name. A client cannot name a folder by its path.
+func (s *Server) unpin(pin string) (string, error) {
+	if pin == "" || config.CheckName(pin) == nil {
+		return pin, nil
+	}
+	board, err := s.Board()
+	if err != nil {
+		return "", err
+	}
+	for _, profile := range board.Known() {
+		if switchboard.PinName(profile) == pin {
+			return profile.Name, nil
+		}
+	}
+	return "", fault.NoBrowser.Errorf("there is no profile %q, and no running browser of a data folder by that name", pin)
+}
+
+func (ls *links) remove(l *link) {
+	close(l.done)
+	ls.mu.Lock()
+	defer ls.mu.Unlock()
+	delete(ls.all, l)
+}
+
+// cut ends the chosen links, waits until they have let go, and counts the WebSockets among them.
+func (ls *links) cut(why cutError, chosen func(*link) bool) (sockets int) {
+	var ending []*link
+	ls.mu.Lock()
+	for l := range ls.all {
+		if chosen(l) {
+			l.cancel(why)
+			ending = append(ending, l)
+		}
+	}
+	ls.mu.Unlock()
+	for _, l := range ending {
+		if <-l.done; l.socket {
+			sockets++
+		}
+	}
+	return sockets
+}
+
+// cutStale ends the links that a new one to the same address would not be like.
+func (s *Server) cutStale() (sockets int) {
+	var active *string
+	wheres := map[string]string{}
+	return s.links.cut("bp switched to another browser; connect again", func(l *link) bool {
+		if active == nil {
+			active = new(s.home.Active())
+		}
+		if _, known := wheres[l.profile]; !known {
+			wheres[l.profile] = s.whereNow(l.profile)
+		}
+		moved := wheres[l.profile] != l.where && wheres[l.profile] != unreadable
+		return moved || l.follows && *active != l.profile && !s.isSameProfile(*active, l.profile)
+	})
+}
+
+// unreadable stands for whereabouts that a config in mid-edit does not tell.
+const unreadable = "?"
+
+func (s *Server) whereNow(name string) string {
+	board, err := s.settings.board(name)
+	if err != nil {
+		return unreadable
+	}
+	switch profile, err := board.Lookup(name); {
+	case err != nil:
+		return ""
+	case profile.Err != nil:
+		return unreadable
+	default:
+		return whereabouts(profile)
+	}
+}
+
+// isSameProfile covers an active data folder that has since been given a name.
+func (s *Server) isSameProfile(active, name string) bool {
+	if !config.IsPath(active) {
+		return false
+	}
+	_, profile, err := s.Profile(active)
+	return err == nil && profile.Name == name
+}

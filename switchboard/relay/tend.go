@@ -1,0 +1,107 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+const (
+	tendEvery   = time.Second
+	maxLogBytes = 1 << 20
+)
+
+// everyTick calls do now and then once a second, until ctx ends.
+func everyTick(ctx context.Context, do func()) {
+	for ctx.Err() == nil {
+		do()
+		select {
+		case <-time.After(tendEvery):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// tend keeps up with what no command announces: an edited config, a browser that someone restarted.
+func (s *Server) tend() {
+	var holding retries
+	defer holding.wait()
+	everyTick(s.life, func() {
+		if _, err := os.Stat(s.home.ServerPath()); errors.Is(err, os.ErrNotExist) {
+			s.stop(errors.New("the switchboard's state folder is gone, so no command could reach it"))
+		}
+		if log, err := os.Stat(s.home.ServerLogPath()); err == nil && log.Size() > maxLogBytes {
+			_ = os.Truncate(s.home.ServerLogPath(), 0)
+		}
+		// A fresh switch is left to its command, which counts what it moved.
+		if active, err := os.Stat(s.home.ActivePath()); err != nil || time.Since(active.ModTime()).Abs() > tendEvery {
+			s.cutStale()
+		}
+		s.tunnels.closeStale(s.whereNow)
+		s.tendHolds(&holding)
+	})
+}
+
+func (s *Server) tendHolds(holding *retries) {
+	board, err := s.Board()
+	if err != nil {
+		return
+	}
+	names := s.holds.names() // a remote browser is left alone until it has been used
+	for _, p := range board.Config.Profiles {
+		if switchboard.NeedsHold(p) && !p.IsRemote() && !slices.Contains(names, p.Name) {
+			names = append(names, p.Name)
+		}
+	}
+	for _, name := range names {
+		board, p, err := s.Profile(name)
+		switch {
+		case p == nil && s.whereNow(name) == "" || err == nil && !switchboard.NeedsHold(p):
+			s.holds.release(name)
+		case err == nil && !s.holds.isKept(p) && (p.IsRemote() || isAlive(board, p)):
+			holding.try(name, func() { _ = s.hold(s.life, board, p) }) // the next command reports a failure
+		}
+	}
+}
+
+func isAlive(board *switchboard.Board, p *config.Profile) bool {
+	launch, _ := board.Local(p).Recorded()
+	return launch.Process.Alive()
+}
+
+// retries runs attempts by name, one at a time for each, and ever more rarely.
+type retries struct {
+	running  sync.WaitGroup
+	attempts map[string]*attempts
+}
+
+type attempts struct {
+	busy sync.Mutex
+	backoff
+}
+
+func (r *retries) try(name string, attempt func()) {
+	if r.attempts == nil {
+		r.attempts = map[string]*attempts{}
+	}
+	if r.attempts[name] == nil {
+		r.attempts[name] = &attempts{}
+	}
+	a := r.attempts[name]
+	if !a.isDue(time.Now()) || !a.busy.TryLock() {
+		return
+	}
+	a.attempt(time.Now())
+	r.running.Go(func() {
+		defer a.busy.Unlock()
+		attempt()
+	})
+}
+
+func (r *retries) wait() { r.running.Wait() }

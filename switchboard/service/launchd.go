@@ -1,0 +1,77 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/adrg/xdg"
+)
+
+type launchd struct{ job }
+
+// AbandonProcessGroup lets browsers outlive the switchboard. A clean exit, as after `bp serve --stop`, is not undone.
+const agentText = `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+	<key>Label</key><string>%s</string>
+	<key>ProgramArguments</key><array><string>%s</string><string>serve</string></array>
+	<key>EnvironmentVariables</key>
+	<dict>
+%s	</dict>
+	<key>RunAtLoad</key><true/>
+	<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
+	<key>AbandonProcessGroup</key><true/>
+	<key>ProcessType</key><string>Interactive</string>
+	<key>StandardErrorPath</key><string>%s</string>
+</dict>
+</plist>
+`
+
+func (l launchd) label() string { return "local." + l.name + ".serve" }
+
+func (launchd) domain() string { return "gui/" + strconv.Itoa(os.Getuid()) }
+
+func (l launchd) file() string {
+	return filepath.Join(xdg.Home, "Library", "LaunchAgents", l.label()+".plist")
+}
+
+func (l launchd) logs() string { return l.log }
+
+func (l launchd) text() string {
+	var env strings.Builder
+	for _, variable := range l.env {
+		fmt.Fprintf(&env, "\t\t<key>%s</key><string>%s</string>\n", variable[0], html.EscapeString(variable[1]))
+	}
+	return fmt.Sprintf(agentText, l.label(), html.EscapeString(l.program), &env, html.EscapeString(l.log))
+}
+
+func (l launchd) start(ctx context.Context) error {
+	if err := l.stop(ctx); err != nil {
+		return err
+	}
+	_, err := run(ctx, "launchctl", "bootstrap", l.domain(), l.file())
+	return err
+}
+
+func (l launchd) stop(ctx context.Context) (err error) {
+	target := l.domain() + "/" + l.label()
+	loaded := func() bool {
+		_, err := run(ctx, "launchctl", "print", target)
+		return err == nil
+	}
+	if loaded() {
+		_, err = run(ctx, "launchctl", "bootout", target)
+	}
+	// It returns before the job has gone, and loading it again would fail until then.
+	for giveUp := time.Now().Add(commandPatience); err == nil && loaded() && time.Now().Before(giveUp); {
+		time.Sleep(50 * time.Millisecond)
+	}
+	return err
+}
