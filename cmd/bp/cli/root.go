@@ -69,7 +69,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 		PersistentPreRunE: a.checkFlags,
-		RunE:              a.run(a.list),
+		RunE:              a.home,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)

@@ -1,0 +1,21 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bp/tui"
+)
+
+// home is bare `bp`: the TUI for a person, and the list for a pipe.
+func (a *app) home(cmd *cobra.Command, args []string) error {
+	if a.json || !isTerminal(a.stdin) || !isTerminal(a.stdout) || os.Getenv("TERM") == "dumb" {
+		return a.run(a.list)(cmd, args)
+	}
+	paths, err := a.paths()
+	if err != nil {
+		return err
+	}
+	return tui.Run(cmd.Context(), tui.Options{Paths: paths, Profile: a.profile, Input: a.stdin, Output: a.stdout})
+}

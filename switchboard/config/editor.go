@@ -1,0 +1,57 @@
+package config
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+
+	"bp/devtools/fault"
+)
+
+const starter = `// bp's config. Comments and trailing commas are fine; "bp config check" finds faults.
+{
+  "profiles": {
+    // "work": {"port": 9250},
+  },
+}
+`
+
+// Editor returns the user's editor, ready to be run on the config. It writes a starter config if there is none.
+func Editor(ctx context.Context, paths Paths) (*exec.Cmd, error) {
+	// A config that does not parse is the very reason to open it.
+	if data, err := readFile(paths.File); err != nil {
+		return nil, err
+	} else if len(data) == 0 {
+		if _, err := Edit(ctx, paths, orStarter); err != nil {
+			return nil, err
+		}
+	}
+	editor := strings.TrimSpace(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
+	if editor == "" {
+		for _, name := range []string{"editor", "nano", "vi", "notepad"} {
+			if path, err := exec.LookPath(name); err == nil {
+				return exec.Command(path, paths.File), nil
+			}
+		}
+		return nil, fault.Usage.Errorf("found no editor; set EDITOR, or open %s yourself", paths.File)
+	}
+	if _, err := exec.LookPath(editor); err == nil {
+		return exec.Command(editor, paths.File), nil
+	}
+	if runtime.GOOS == "windows" {
+		words := strings.Fields(editor)
+		return exec.Command(words[0], append(words[1:], paths.File)...), nil
+	}
+	// As for git, the variable is a piece of shell, such as "code --wait".
+	return exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", paths.File), nil
+}
+
+func orStarter(now *Config) (*Config, error) {
+	if len(now.doc.text) > 0 {
+		return now, nil
+	}
+	return Parse(now.Paths, []byte(starter))
+}

@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+const automatic = "auto"
+
+// askForProfile opens the form for a new profile. The very first is also switched to.
+func (m *model) askForProfile() tea.Cmd {
+	kinds := []string{automatic}
+	for _, install := range installedBrowsers() {
+		kinds = append(kinds, string(install.Kind))
+	}
+	first := len(m.profiles.all) == 0
+	name := field{label: "Name"}
+	if first {
+		name.placeholder = "work"
+	}
+	m.dialog = &form{
+		title: "Add a profile", verb: "add",
+		fields: []field{name, {label: "Browser", choices: kinds}, {label: "Window", choices: []string{automatic, "headed", "headless"}}},
+		submit: func(values []string) (tea.Cmd, error) { return m.add(values[0], values[1], values[2], first) },
+	}
+	return nil
+}
+
+func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, error) {
+	if err := config.CheckName(name); err != nil {
+		return nil, err
+	}
+	if m.world.board != nil && m.world.board.Config.Find(name) != nil {
+		return nil, fmt.Errorf("%q already exists; choose another name", name)
+	}
+	var members []config.Member
+	if browser != automatic {
+		members = append(members, config.Member{Name: "browser", Value: browser})
+	}
+	if window != automatic {
+		members = append(members, config.Member{Name: "headless", Value: window == "headless"})
+	}
+	var after survey
+	paths := m.options.Paths
+	return m.begin(job{
+		do: func(ctx context.Context, board *switchboard.Board) (string, error) {
+			board, err := board.Add(ctx, name, members...)
+			if err != nil {
+				return "", err
+			}
+			after = takeSurvey(paths, survey{})
+			return fmt.Sprintf("Added %s, on port %d.", name, board.Config.Find(name).Port), nil
+		},
+		then: func(err error) tea.Cmd {
+			if err != nil {
+				return nil
+			}
+			m.surveys++
+			after.number, m.focus = m.surveys, profilesPane
+			m.profiles.setQuery("")
+			m.applySurvey(after)
+			found := m.profiles.selectKey(name)
+			if m.syncTabs(); found && thenSwitch {
+				return m.switchTo(m.selected())
+			}
+			return nil
+		},
+	}), nil
+}
+
+type (
+	editorReady struct {
+		cmd *exec.Cmd
+		err error
+	}
+	editorClosed struct{ err error }
+)
+
+func (m *model) editConfig() tea.Cmd {
+	return func() tea.Msg {
+		ctx, cancel := context.WithTimeout(m.ctx, jobTimeout)
+		defer cancel()
+		cmd, err := config.Editor(ctx, m.options.Paths)
+		return editorReady{cmd, err}
+	}
+}
+
+func (m *model) runEditor(editor editorReady) tea.Cmd {
+	if editor.err != nil {
+		m.complain(editor.err)
+		return nil
+	}
+	return tea.ExecProcess(editor.cmd, func(err error) tea.Msg { return editorClosed{err} })
+}
+
+func (m *model) afterEditor(closed editorClosed) tea.Cmd {
+	if closed.err != nil {
+		m.complain(fmt.Errorf("the editor failed (%w); check VISUAL and EDITOR", closed.err))
+	}
+	return tea.Batch(m.resurvey(), tea.EnableMouseCellMotion) // bubbletea leaves the mouse off
+}

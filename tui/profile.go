@@ -1,0 +1,79 @@
+package tui
+
+import (
+	"strings"
+	"time"
+
+	"bp/devtools"
+	"bp/devtools/plaintext"
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+// profile is a row of the profiles pane.
+type profile struct {
+	*config.Profile
+	facts
+	tabs []tab
+
+	// busy names the work that has it, such as "starting". failure is why the last work failed.
+	busy      string
+	failure   string
+	closing   map[string]bool
+	wantedTab string // to be selected as soon as a look finds it
+
+	stamp   time.Time // of its state folder
+	due     time.Time // of the next look; zero is at once
+	looking bool
+	epoch   int // a look from an earlier epoch is out of date
+}
+
+// facts is what a look found. The screen is redrawn only when they differ.
+type facts struct {
+	state    switchboard.State // empty before the first look
+	problem  string
+	endpoint string
+	browser  string
+	product  string
+	headless bool
+	pid      int
+	adopted  bool   // someone else started it
+	changed  string // the members that a restart would apply
+}
+
+func (p *profile) key() string { return p.Name }
+
+func (p *profile) haystack() string {
+	return strings.ToLower(p.Name + " " + string(p.state))
+}
+
+// outdate asks for a look at once, and disowns any that is under way.
+func (p *profile) outdate() {
+	p.epoch, p.due, p.looking = p.epoch+1, time.Time{}, false
+}
+
+// tab is a row of the tabs pane. Its title and address are safe to show.
+type tab struct {
+	id, url        string
+	title, address string
+	search         string
+}
+
+// maxShown is more than any screen has room for. A data: URL can run to megabytes.
+const maxShown = 1000
+
+func newTab(target devtools.Target) tab {
+	clip := func(text string) string { return plaintext.Line(text[:min(len(text), maxShown)]) }
+	t := tab{id: target.ID, url: target.URL, title: clip(target.Title), address: clip(strings.TrimPrefix(target.URL, "https://"))}
+	if strings.Count(t.address, "/") == 1 {
+		t.address = strings.TrimSuffix(t.address, "/")
+	}
+	if t.title == "" {
+		t.title = t.address
+	}
+	t.search = strings.ToLower(t.title + " " + clip(target.URL))
+	return t
+}
+
+func (t tab) key() string      { return t.id }
+func (t tab) haystack() string { return t.search }

@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+// beat is the pulse by which the screen follows changes made from outside.
+type beat struct{}
+
+const beatInterval = time.Second
+
+func nextBeat() tea.Cmd {
+	return tea.Tick(beatInterval, func(time.Time) tea.Msg { return beat{} })
+}
+
+// survey is what the files say, before any browser is asked.
+type survey struct {
+	number int
+	board  *switchboard.Board // on the last config that could be read, if any
+	file   fs.FileInfo
+	fault  string // why the config cannot be read now
+
+	active   string
+	profiles []*config.Profile
+	// stamps has the time at which each profile's state folder changed, as it does at a start or stop.
+	stamps []time.Time
+}
+
+func takeSurvey(paths config.Paths, last survey) survey {
+	s := survey{board: last.board}
+	s.file, _ = os.Stat(paths.File)
+	if last.board == nil || last.fault != "" || !sameFile(s.file, last.file) {
+		if board, err := switchboard.Open(paths, nil); err != nil {
+			s.fault = err.Error()
+		} else {
+			s.board = board
+		}
+	}
+	if s.board == nil {
+		return s
+	}
+	s.active, s.profiles = s.board.Active(), s.board.Known()
+	s.stamps = make([]time.Time, len(s.profiles))
+	for i, p := range s.profiles {
+		if info, err := os.Stat(s.board.StateDir(p)); err == nil {
+			s.stamps[i] = info.ModTime()
+		}
+	}
+	return s
+}
+
+func sameFile(a, b fs.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
+}
+
+func (m *model) resurvey() tea.Cmd {
+	m.surveys++
+	paths, last, number := m.options.Paths, m.world, m.surveys
+	return func() tea.Msg {
+		s := takeSurvey(paths, last)
+		s.number = number
+		return s
+	}
+}
+
+func (m *model) applySurvey(s survey) (changed bool) {
+	if s.number < m.world.number {
+		return false
+	}
+	reread := s.board != m.world.board
+	old := make(map[string]*profile, len(m.profiles.all))
+	for _, p := range m.profiles.all {
+		old[p.Name] = p
+	}
+	rows, seen := make([]*profile, 0, len(s.profiles)), make(map[string]bool, len(s.profiles))
+	for i, configured := range s.profiles {
+		if seen[configured.Name] { // one row tells of a name that is given twice
+			continue
+		}
+		p := old[configured.Name]
+		if p == nil {
+			p = &profile{closing: map[string]bool{}}
+		}
+		if reread || !p.stamp.Equal(s.stamps[i]) {
+			p.outdate()
+		}
+		p.Profile, p.stamp = configured, s.stamps[i]
+		rows, seen[p.Name] = append(rows, p), true
+	}
+	changed = reread || s.active != m.world.active || s.fault != m.world.fault || !slices.Equal(rows, m.profiles.all)
+	if m.world = s; changed {
+		m.profiles.set(rows)
+		m.syncTabs()
+	}
+	return changed
+}

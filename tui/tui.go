@@ -1,0 +1,37 @@
+// Package tui is the screen that bare `bp` shows: every browser and its tabs, and a key for each verb.
+//
+// Whatever touches a disk or a browser runs in a tea.Cmd, so that nothing can
+// hold up a key. A column is a row in profileColumns, and a key a row in bindings.
+package tui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"bp/switchboard/config"
+	_ "bp/tui/noquery" // must be initialised before bubbletea
+)
+
+// Options say what to show, and where.
+type Options struct {
+	Paths config.Paths
+	// Profile is selected at first. Empty means the active one.
+	Profile string
+	Input   io.Reader
+	Output  io.Writer
+}
+
+// Run shows the screen until the user quits. Browsers are left as they are.
+func Run(ctx context.Context, options Options) error {
+	// bubbletea minds the signals, and knows to ignore a Ctrl-C that is meant for the editor.
+	m := newModel(context.WithoutCancel(ctx), options, newTheme(os.Getenv("NO_COLOR") == ""))
+	_, err := tea.NewProgram(m, tea.WithInput(options.Input), tea.WithOutput(options.Output), tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	if errors.Is(err, tea.ErrInterrupted) {
+		return nil
+	}
+	return err
+}
