@@ -142,7 +142,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "{\n\"profiles\": {\"café\": {\"port\": 9250}}\n}"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{
-		"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16, clean + "// end",
+		"\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), utf16, clean + "// end", strings.Replace(clean, "9250", "9250.0", 1),
 		"/* [ */" + strings.ReplaceAll(clean, "}}", ",},}, // \"{"),
 	} {
 		if profile := mustParse(t, text).Find("café"); profile == nil || profile.Err != nil || profile.Port != 9250 {

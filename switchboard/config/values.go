@@ -56,8 +56,9 @@ func readBool(v *hujson.Value) (bool, error) {
 
 func readPort(v *hujson.Value) (int, error) {
 	digits, _ := literal(v, "0")
-	port, err := strconv.Atoi(string(digits))
-	if err != nil || port < 1 || port > 65535 {
+	number, err := strconv.ParseFloat(string(digits), 64) // some JSON writers spell 9250 as 9250.0
+	port := int(number)
+	if err != nil || float64(port) != number || port < 1 || port > 65535 {
 		return 0, errors.New("must be an integer from 1 to 65535, without quotes")
 	}
 	return port, nil
