@@ -21,7 +21,9 @@ type Local struct {
 	DataDir string
 	// MayRelocate lets a new data folder be a link to where a confined browser can write.
 	MayRelocate bool
-	Options     Options
+	// StartBlank keeps a window's old tabs aside, as a headless run does.
+	StartBlank bool
+	Options    Options
 	// StateDir is this browser's own folder for its launch record, lock and log.
 	StateDir string
 }

@@ -63,7 +63,7 @@ func (l Local) prepare(ctx context.Context, headless bool) (plan, error) {
 	if after.PasswordStore, err = p.chooseStore(ctx, before.PasswordStore); err != nil {
 		return plan{}, err
 	}
-	after.Browser, after.DownloadDir, after.LastHeadless = cmp.Or(install.Kind, before.Browser), l.Options.DownloadDir, p.headless
+	after.Browser, after.DownloadDir, after.LastHeadless = cmp.Or(install.Kind, before.Browser), l.Options.DownloadDir, p.headless || l.StartBlank
 	p.recall(ctx)
 	return p, datadir.Prepare(l.DataDir, l.Options.profileDirectory(), before, after)
 }
