@@ -44,6 +44,9 @@ func (a Download) perform(r *run) error {
 	if info, err := os.Stat(filepath.Dir(a.File)); a.File != "" && (err != nil || !info.IsDir()) {
 		return fault.Usage.Errorf("there is no folder %s to save the file in", filepath.Dir(a.File))
 	}
+	if info, err := os.Stat(a.File); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return fault.Usage.Errorf("%s is neither a regular file nor a folder", a.File)
+	}
 	before := r.downloadedFiles()
 	if err := (Click{Target: a.Target}).perform(r); err != nil {
 		return err
@@ -84,7 +87,7 @@ func (r *run) awaitDownload(before map[string]os.FileInfo) (Saved, error) {
 		case file.State == downloadRunning:
 			r.awaiting = "the download of " + quote(file.Name) + " to finish; the browser carries on with it"
 		case main.unreachable != "":
-			return file, fmt.Errorf("no download started: %s could not be loaded", showURL(main.unreachable))
+			return file, fmt.Errorf("no download started: %s could not be loaded", ShowURL(main.unreachable))
 		case popup:
 			// The browser tells only the new tab of its download.
 			if file, ok := soleNewFile(before, r.downloadedFiles()); ok {

@@ -35,7 +35,7 @@ func (a Open) perform(r *run) error {
 	}
 	err = r.link.Call(r.ctx, "Page.navigate", params{"url": address}, &reply)
 	if refusal, refused := errors.AsType[*devtools.CallError](err); refused {
-		return fault.Usage.Errorf("cannot open %s: %s; check it for typos", showURL(address), refusal.Message)
+		return fault.Usage.Errorf("cannot open %s: %s; check it for typos", ShowURL(address), refusal.Message)
 	}
 	switch {
 	case err != nil:
@@ -44,7 +44,7 @@ func (a Open) perform(r *run) error {
 		r.expectDownload = true
 		return nil
 	case reply.ErrorText == "net::ERR_ABORTED":
-		return fmt.Errorf("%s gave no page: the server sent no content, or another navigation took over", showURL(address))
+		return fmt.Errorf("%s gave no page: the server sent no content, or another navigation took over", ShowURL(address))
 	case reply.ErrorText != "":
 		r.loadError = reply.ErrorText
 	}

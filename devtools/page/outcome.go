@@ -97,8 +97,8 @@ func shorten(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-// showURL hides passwords, which a form with no method puts in the query.
-func showURL(address string) string {
+// ShowURL hides passwords, which a form with no method puts in the query.
+func ShowURL(address string) string {
 	if strings.HasPrefix(address, "data:") {
 		return shorten(strings.ReplaceAll(address, " ", "%20"), 60)
 	}

@@ -66,6 +66,9 @@ func (t *Tab) Screenshot(ctx context.Context, framing Framing) (image Image, err
 	if image.Format != "png" && image.Format != "jpeg" && image.Format != "webp" {
 		return image, fault.Usage.Errorf("%q is not an image format; use png, jpeg or webp", image.Format)
 	}
+	if framing.MaxSide < 0 {
+		return image, fault.Usage.Errorf("the longest side must be above zero")
+	}
 	if framing.FullPage && framing.Target != "" {
 		return image, fault.Usage.Errorf("a screenshot is of the whole page or of one element, not both")
 	}

@@ -102,7 +102,7 @@ func (r *run) settleNavigation() error {
 	}
 	if page.URL == errorPage {
 		if page.URL = main.unreachable; page.Status < 400 {
-			return fmt.Errorf("cannot load %s: %s; check the address and the network", showURL(page.URL), cmp.Or(r.loadError, page.Code, "network error"))
+			return fmt.Errorf("cannot load %s: %s; check the address and the network", ShowURL(page.URL), cmp.Or(r.loadError, page.Code, "network error"))
 		}
 	}
 	if err := r.allow(page.URL); err != nil {
@@ -111,7 +111,7 @@ func (r *run) settleNavigation() error {
 	if !main.committed {
 		page.Status = 0
 	}
-	page.URL, page.Title = showURL(page.URL), shorten(page.Title, quoteLimit)
+	page.URL, page.Title = ShowURL(page.URL), shorten(page.Title, quoteLimit)
 	r.locked(func() { r.outcome.Navigation = &page.Navigation })
 	return nil
 }
@@ -140,10 +140,10 @@ func (r *run) reportPopups() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i, tab := range tabs[:min(count, len(tabs))] {
-		r.outcome.NewTabs = append(r.outcome.NewTabs, NewTab{ID: tab.ID, URL: showURL(r.popups[count-1-i])})
+		r.outcome.NewTabs = append(r.outcome.NewTabs, NewTab{ID: tab.ID, URL: ShowURL(r.popups[count-1-i])})
 	}
 	if len(tabs) == 0 && len(r.outcome.Downloads) == 0 {
-		r.outcome.Notes = append(r.outcome.Notes, "the page asked for a new tab at "+showURL(r.popups[0])+", which is not open")
+		r.outcome.Notes = append(r.outcome.Notes, "the page asked for a new tab at "+ShowURL(r.popups[0])+", which is not open")
 	}
 	return err
 }

@@ -72,7 +72,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snapshot := Snapshot{Title: page.Title, URL: showURL(page.URL)}
+	snapshot := Snapshot{Title: page.Title, URL: ShowURL(page.URL)}
 	lines := page.lines
 	if view.Find != "" {
 		if lines, snapshot.Matches = matching(lines, view.Find); snapshot.Matches == 0 {

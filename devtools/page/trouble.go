@@ -111,9 +111,9 @@ func (r *run) timedOut() error {
 		if r.sent {
 			// Until this navigation ends, the tab answers no other command.
 			r.undo = append(r.undo, func(ctx context.Context) { _ = r.link.Call(ctx, "Page.stopLoading", nil, nil) })
-			return timeout(fmt.Sprintf("%s did not answer in time, so loading was stopped; a longer --timeout waits longer", showURL(r.arriving)))
+			return timeout(fmt.Sprintf("%s did not answer in time, so loading was stopped; a longer --timeout waits longer", ShowURL(r.arriving)))
 		}
-		return timeout(fmt.Sprintf("the tab is still waiting for %s; try again, or `bp open` another page", showURL(r.arriving)))
+		return timeout(fmt.Sprintf("the tab is still waiting for %s; try again, or `bp open` another page", ShowURL(r.arriving)))
 	case r.awaiting != "":
 		return timeout("timed out waiting for " + r.awaiting)
 	}

@@ -94,6 +94,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 		newActivateTabCmd(a),
 		newCloseTabCmd(a),
 	)
+	addGroup(root, "Pages", newPageCmds(a)...)
 	addGroup(root, "Other tools",
 		newCDPURLCmd(a),
 		newEnvCmd(a),
