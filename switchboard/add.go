@@ -46,7 +46,5 @@ func (b *Board) Add(ctx context.Context, name string, members ...config.Member) 
 	if has("port") && !added.IsRemote() && !launcher.PortIsFree(added.Port) {
 		b.Noticef("Something listens on port %d now; bp will use it only if it is a browser on %s.", added.Port, added.DataDir)
 	}
-	board := *b
-	board.Config = edited
-	return &board, nil
+	return b.With(edited), nil
 }

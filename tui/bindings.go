@@ -50,6 +50,7 @@ func bindings() []binding {
 		{bind("d", "disconnect: none is active", "d"), profileKeys, always, (*model).disconnect, "", nil},
 		{bind("enter", "", "enter"), "", isEmpty, (*model).askForProfile, "make the first profile", nil},
 		{bind("a", "add", "a", "n"), profileKeys, hasConfig, (*model).askForProfile, "add", inProfiles},
+		{bind("D", "remove; its logins stay", "D"), profileKeys, inProfiles, withProfile((*model).remove), "", nil},
 
 		{bind("↓ j", "down", "down", "j", "ctrl+n"), moveKeys, always, moveBy(1), "", nil},
 		{bind("↑ k", "up", "up", "k", "ctrl+p"), moveKeys, always, moveBy(-1), "", nil},

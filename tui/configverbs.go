@@ -47,14 +47,13 @@ func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, err
 		members = append(members, config.Member{Name: "headless", Value: window == "headless"})
 	}
 	var after survey
-	paths := m.options.Paths
 	return m.begin(job{
 		do: func(ctx context.Context, board *switchboard.Board) (string, error) {
 			board, err := board.Add(ctx, name, members...)
 			if err != nil {
 				return "", err
 			}
-			after = takeSurvey(paths, survey{})
+			after = takeSurvey(m.options, survey{})
 			return fmt.Sprintf("Added %s, on port %d.", name, board.Config.Find(name).Port), nil
 		},
 		then: func(err error) tea.Cmd {
@@ -72,6 +71,23 @@ func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, err
 			return nil
 		},
 	}), nil
+}
+
+// remove keeps the data. Deleting logins is left to the command line, where it takes more than two keys.
+func (m *model) remove(p *profile) tea.Cmd {
+	name, text := p.Name, "It leaves the config."
+	if p.DataDir != "" {
+		text += " Its logins stay in " + homely(p.DataDir) + "."
+	}
+	j := job{on: p, busy: "removing", do: func(ctx context.Context, board *switchboard.Board) (string, error) {
+		configured, err := board.Lookup(name)
+		if err == nil {
+			_, err = board.Remove(ctx, configured, false)
+		}
+		return "Removed " + name + ".", err
+	}}
+	m.dialog = &question{title: "Remove " + name + "?", text: text, verb: "remove", yes: func() tea.Cmd { return m.begin(j) }}
+	return nil
 }
 
 type (

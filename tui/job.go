@@ -59,7 +59,7 @@ func (m *model) begin(j job) tea.Cmd {
 func (j job) run(ctx context.Context, options Options, name string) outcome {
 	var mu sync.Mutex
 	var notices []string
-	board, err := switchboard.Open(options.Paths, func(notice string) {
+	board, err := options.open(func(notice string) {
 		mu.Lock()
 		defer mu.Unlock()
 		notices = append(notices, notice)
@@ -69,6 +69,7 @@ func (j job) run(ctx context.Context, options Options, name string) outcome {
 	}
 	timed, cancel := context.WithTimeout(ctx, jobTimeout+board.Config.LaunchTimeout)
 	defer cancel()
+	board.ReviveServer(timed)
 	done := outcome{job: j}
 	done.said, done.err = j.do(timed, board)
 	if p := board.Config.Find(name); p != nil && done.err == nil {

@@ -59,7 +59,7 @@ func newModel(ctx context.Context, options Options, theme theme) *model {
 		ctx: ctx, options: options, theme: theme, keys: bindings(),
 		looks: make(chan look, 256), spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)),
 	}
-	m.applySurvey(takeSurvey(options.Paths, survey{}))
+	m.applySurvey(takeSurvey(options, survey{}))
 	m.profiles.selectKey(cmp.Or(options.Profile, m.world.active))
 	m.syncTabs()
 	return m

@@ -57,6 +57,9 @@ func makeActive(ctx context.Context, board *switchboard.Board, choice string) (s
 		return "", err
 	}
 	name := switched.Profile.Name
+	if switched.Moved > 0 {
+		board.Noticef("Moved %s.", count(switched.Moved, "switchboard connection"))
+	}
 	if pinned := os.Getenv("BP_PROFILE"); pinned != "" && pinned != name {
 		board.Noticef("BP_PROFILE keeps this shell on %s.", pinned)
 	}
@@ -128,7 +131,11 @@ func (m *model) copyEndpoint(p *profile) tea.Cmd {
 		if err != nil {
 			return "", err
 		}
-		return copyText(ctx, output, browser.URL(), browser.String())
+		address, err := board.Handout(ctx, browser)
+		if err != nil {
+			return "", err
+		}
+		return copyText(ctx, output, address.URL, address.URL)
 	})})
 }
 

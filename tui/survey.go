@@ -34,11 +34,11 @@ type survey struct {
 	stamps []time.Time
 }
 
-func takeSurvey(paths config.Paths, last survey) survey {
+func takeSurvey(options Options, last survey) survey {
 	s := survey{board: last.board}
-	s.file, _ = os.Stat(paths.File)
+	s.file, _ = os.Stat(options.Paths.File)
 	if last.board == nil || last.fault != "" || !sameFile(s.file, last.file) {
-		if board, err := switchboard.Open(paths, nil); err != nil {
+		if board, err := options.open(nil); err != nil {
 			s.fault = err.Error()
 		} else {
 			s.board = board
@@ -66,9 +66,9 @@ func sameFile(a, b fs.FileInfo) bool {
 
 func (m *model) resurvey() tea.Cmd {
 	m.surveys++
-	paths, last, number := m.options.Paths, m.world, m.surveys
+	last, number := m.world, m.surveys
 	return func() tea.Msg {
-		s := takeSurvey(paths, last)
+		s := takeSurvey(m.options, last)
 		s.number = number
 		return s
 	}

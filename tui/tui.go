@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"bp/switchboard"
 	"bp/switchboard/config"
 	_ "bp/tui/noquery" // must be initialised before bubbletea
 )
@@ -19,10 +20,20 @@ import (
 // Options say what to show, and where.
 type Options struct {
 	Paths config.Paths
+	// Program is started as the switchboard when one is needed.
+	Program switchboard.Program
 	// Profile is selected at first. Empty means the active one.
 	Profile string
 	Input   io.Reader
 	Output  io.Writer
+}
+
+func (o Options) open(notify func(notice string)) (*switchboard.Board, error) {
+	board, err := switchboard.Open(o.Paths, notify)
+	if err == nil {
+		board.Program = o.Program
+	}
+	return board, err
 }
 
 // Run shows the screen until the user quits. Browsers are left as they are.

@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"bp/devtools/atomicfile"
 	"bp/devtools/fault"
 )
-
-const byteOrderMark = "\ufeff"
 
 // Edit changes the config under a lock, atomically. change gets the file as it
 // is now, and returns the config to write: the same one if nothing is to change.
@@ -39,11 +39,24 @@ func Edit(ctx context.Context, paths Paths, change func(*Config) (*Config, error
 	if err != nil || after == before {
 		return after, err
 	}
-	text := after.doc.text
-	if bytes.HasPrefix(data, []byte(byteOrderMark)) {
-		text = append([]byte(byteOrderMark), text...)
+	text, err := encodingOf(data).NewEncoder().Bytes(after.doc.text)
+	if err != nil {
+		return nil, err
 	}
 	return after, atomicfile.Write(paths.File, text)
+}
+
+// encodingOf goes by the byte order mark, as reading does.
+func encodingOf(data []byte) encoding.Encoding {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return encoding.Nop
 }
 
 // Member is a name and a value to write, as encoding/json would.
@@ -107,6 +120,9 @@ func (c *Config) withMember(v *hujson.Value, member string) (*Config, error) {
 	text, object := c.doc.text, v.Value.(*hujson.Object)
 	closing := v.EndOffset - 1
 	at := len(bytes.TrimRight(text[:closing], " \t\r\n")) // after any comment on the last member
+	if lineEnd := bytes.IndexAny(text[at:closing], "\r\n"); lineEnd > 0 {
+		at += lineEnd // a line keeps its trailing space
+	}
 	gap := string(text[at:closing])
 	if len(object.Members) == 0 {
 		outer := c.indentAt(v.StartOffset)

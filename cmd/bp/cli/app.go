@@ -68,9 +68,13 @@ func (a *app) board() (*switchboard.Board, error) {
 func (a *app) boardAt(paths config.Paths) (*switchboard.Board, error) {
 	board, err := switchboard.Open(paths, func(notice string) { a.noticef("%s", notice) })
 	if err == nil {
-		board.Program = switchboard.Program{Self: true, Release: release()}
+		board.Program = thisProgram()
 	}
 	return board, err
+}
+
+func thisProgram() switchboard.Program {
+	return switchboard.Program{Self: true, Release: release()}
 }
 
 // work is what a command does once the config is read.

@@ -17,5 +17,5 @@ func (a *app) home(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return tui.Run(cmd.Context(), tui.Options{Paths: paths, Profile: a.profile, Input: a.stdin, Output: a.stdout})
+	return tui.Run(cmd.Context(), tui.Options{Paths: paths, Program: thisProgram(), Profile: a.profile, Input: a.stdin, Output: a.stdout})
 }

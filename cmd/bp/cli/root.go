@@ -20,6 +20,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, catchSignals: catchSignals}
 	root := newRootCmd(a)
 	root.SetArgs(args)
+	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
+		a.teachCompletion(root)
+	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
 		err = fault.Usage.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
@@ -104,7 +107,14 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	)
 	addGroup(root, "Managing",
 		newAddCmd(a),
+		newRemoveCmd(a),
+		newCleanCmd(a),
+		newResetCmd(a),
+		newConfigCmd(a),
+		newDoctorCmd(a),
 	)
+	root.SetCompletionCommandGroupID("Managing")
+	root.SetHelpCommandGroupID("Managing")
 	return root
 }
 

@@ -1,0 +1,65 @@
+package switchboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"bp/devtools/fault"
+	"bp/launcher/datadir"
+	"bp/switchboard/config"
+)
+
+// CheckRemove fails where Remove would refuse, so that nobody is asked in vain.
+func (b *Board) CheckRemove(ctx context.Context, p *config.Profile, purge bool) error {
+	unlock, err := b.lockRemovable(ctx, p, purge)
+	if err == nil {
+		unlock()
+	}
+	return err
+}
+
+// Remove takes a stopped profile, valid or not, out of the config. With purge,
+// for which the caller must have the user's consent, it deletes its data too.
+func (b *Board) Remove(ctx context.Context, p *config.Profile, purge bool) (freed int64, err error) {
+	unlock, err := b.lockRemovable(ctx, p, purge)
+	if err != nil {
+		return 0, err
+	}
+	defer unlock()
+	if _, err := config.Edit(ctx, b.Config.Paths, func(now *config.Config) (*config.Config, error) { return now.WithoutProfile(p.Name) }); err != nil {
+		return 0, err
+	}
+	if b.Active() == p.Name {
+		if _, err = b.Disconnect(ctx); err == nil {
+			b.Noticef("No profile is active now.")
+		}
+	}
+	if purge && !p.IsRemote() {
+		marker, _ := datadir.ReadMarker(p.DataDir)
+		var eraseErr error
+		if freed, eraseErr = b.erase(p); eraseErr == nil && (marker.CreatedByBP || p.DefaultDataDir) {
+			// Neither call can take anything but an empty folder, or the link to one.
+			_ = os.Remove(datadir.Resolve(p.DataDir))
+			_ = os.Remove(p.DataDir)
+		}
+		err = errors.Join(err, eraseErr)
+	}
+	if err != nil {
+		return freed, fmt.Errorf("profile %q has left the config, but: %w", p.Name, err)
+	}
+	return freed, nil
+}
+
+func (b *Board) lockRemovable(ctx context.Context, p *config.Profile, purge bool) (unlock func(), err error) {
+	switch {
+	case p.IsPath:
+		return nil, fault.Usage.Errorf("%s is a data folder, which the config does not name; `bp reset` empties it", p.Name)
+	case purge && p.Err != nil:
+		return nil, fmt.Errorf("%w\nbp cannot be sure which data is an invalid profile's; correct it, or leave out --purge", p.Err)
+	case purge && !p.IsRemote():
+		return b.lockErasable(ctx, p)
+	}
+	return b.lockStopped(ctx, p)
+}
