@@ -2,7 +2,7 @@ export BP_TOOLS ?= $(HOME)/.cache/bp-dev
 export CGO_ENABLED = 0
 WITH_TOOLS = PATH="$(BP_TOOLS)/node/bin:$(BP_TOOLS)/bin:$$PATH"
 
-.PHONY: run build test lint cross bench
+.PHONY: run build test lint cross bench install uninstall docs dist
 
 # Build bp, install a browser if there is none, and run bp with ARGS.
 run: build
@@ -18,6 +18,8 @@ test:
 
 lint:
 	@.ci/setup lint
+	@go run ./cmd/bpdist reference | cmp -s - docs/commands.md || \
+		{ echo 'docs/commands.md is not what the commands say; run `make docs`' >&2; exit 1; }
 	$(WITH_TOOLS) golangci-lint run ./...
 	@for project in $$(find . -name tsconfig.json); do \
 		echo "tsc -p $$project"; \
@@ -35,3 +37,38 @@ bench: build
 	go build -o bin/floor ./cmd/bpbench/floor
 	go build -o bin/bpbench ./cmd/bpbench
 	bin/bpbench $(ARGS)
+
+# Install bp with its man pages, completions and schema: for root in /usr/local, for others in ~/.local.
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+SHARE = $(DESTDIR)$(PREFIX)/share
+install: build
+	@rm -rf bin/extras && go run ./cmd/bpdist extras bin/extras
+	@mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(SHARE)/bp" "$(SHARE)/man/man1" \
+		"$(SHARE)/bash-completion/completions" "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
+	@install -m 755 bin/bp "$(DESTDIR)$(PREFIX)/bin"
+	@install -m 644 config.schema.json "$(SHARE)/bp"
+	@install -m 644 bin/extras/man/*.1 "$(SHARE)/man/man1"
+	@install -m 644 bin/extras/completions/bp.bash "$(SHARE)/bash-completion/completions/bp"
+	@install -m 644 bin/extras/completions/_bp "$(SHARE)/zsh/site-functions"
+	@install -m 644 bin/extras/completions/bp.fish "$(SHARE)/fish/vendor_completions.d"
+	@echo "Installed $(DESTDIR)$(PREFIX)/bin/bp"
+	@[ -n "$(DESTDIR)" ] || [ "$$(command -v bp)" -ef "$(PREFIX)/bin/bp" ] || \
+		echo 'Your shell does not find it yet. Add this to its startup file: export PATH="$(PREFIX)/bin:$$PATH"'
+
+# Profiles, logins and the config stay.
+uninstall:
+	@rm -rf bin/extras && go run ./cmd/bpdist extras bin/extras
+	@for page in $$(ls bin/extras/man); do rm -f "$(SHARE)/man/man1/$$page"; done
+	rm -f "$(DESTDIR)$(PREFIX)/bin/bp" "$(SHARE)/bp/config.schema.json" "$(SHARE)/bash-completion/completions/bp" \
+		"$(SHARE)/zsh/site-functions/_bp" "$(SHARE)/fish/vendor_completions.d/bp.fish"
+
+docs:
+	@mkdir -p bin
+	go run ./cmd/bpdist reference >bin/commands.md
+	@mv bin/commands.md docs/commands.md
+
+# TARGETS narrows it, as in: make dist TARGETS=linux/amd64
+dist: docs
+	@.ci/setup dist
+	rm -rf dist
+	$(WITH_TOOLS) go run ./cmd/bpdist release dist $(TARGETS)

@@ -2,16 +2,26 @@ package cli
 
 import "runtime/debug"
 
-// version is set at link time by the Makefile.
-var version string
+// Version is the release that this source belongs to. The changelog's first heading must agree.
+const Version = "0.1.0"
 
-// release names this build of bp.
+// release names this build of bp. Anywhere but on the release's tag, it adds the commit.
 func release() string {
-	if version != "" {
-		return version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "v"+Version {
+		return Version
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	var commit, dirty string
+	for _, setting := range info.Settings {
+		switch {
+		case setting.Key == "vcs.revision":
+			commit = "+" + setting.Value[:min(7, len(setting.Value))]
+		case setting.Key == "vcs.modified" && setting.Value == "true":
+			dirty = ".dirty"
+		}
 	}
-	return "devel"
+	if commit == "" {
+		return Version
+	}
+	return Version + commit + dirty
 }
