@@ -1,11 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -24,15 +26,27 @@ func writeExtras(dir string, date time.Time) error {
 		return err
 	}
 	root := commands()
-	for _, cmd := range append(below(root), root) { // cobra reads help as Markdown on its way to roff
+	all := append(below(root), root)
+	for _, cmd := range all { // cobra reads help as Markdown on its way to roff
 		cmd.Long = markdown(cmp.Or(cmd.Long, cmd.Short+"."))
 		if len(cmd.Aliases) > 0 {
 			cmd.Long += "\n\nAlso named " + strings.Join(cmd.Aliases, ", ") + "."
 		}
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { flag.Usage = markdown(flag.Usage) })
 	}
-	header := &doc.GenManHeader{Section: "1", Date: &date, Source: "bp " + cli.Version, Manual: "bp manual"}
-	return errors.Join(doc.GenManTree(root, header, man), writeCompletions(root, completions))
+	// cobra runs a flag and its meaning together in one paragraph.
+	option := regexp.MustCompile(`(?m)^(?:\.PP\n)?(\\fB-.*?)(?:\[=false\])?\n\t`)
+	for _, cmd := range all {
+		var page bytes.Buffer
+		if err := doc.GenMan(cmd, &doc.GenManHeader{Date: &date, Source: "bp " + cli.Version, Manual: "bp manual"}, &page); err != nil {
+			return err
+		}
+		name := strings.ReplaceAll(cmd.CommandPath(), " ", "-") + ".1"
+		if err := os.WriteFile(filepath.Join(man, name), option.ReplaceAll(page.Bytes(), []byte(".TP\n$1\n")), 0o644); err != nil {
+			return err
+		}
+	}
+	return writeCompletions(root, completions)
 }
 
 func writeCompletions(root *cobra.Command, dir string) error {
