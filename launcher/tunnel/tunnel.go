@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
+	"bp/launcher"
 	"bp/launcher/process"
 )
 
@@ -61,6 +63,10 @@ func Open(ctx context.Context, command Command) (*Tunnel, error) {
 	for began := time.Now(); ; {
 		if conn, err := net.DialTimeout("tcp", "127.0.0.1:"+strconv.Itoa(port), time.Second); err == nil {
 			_ = conn.Close()
+			if err := t.checkListener(ctx); err != nil {
+				t.Close()
+				return nil, err
+			}
 			return t, nil
 		}
 		select {
@@ -123,10 +129,24 @@ func (t *Tunnel) Close() {
 	<-t.done
 }
 
-func freePort() (int, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
+// checkListener makes sure that no other program, least of all another browser,
+// took the port while the command was starting. Another user's, as docker's is, cannot be seen.
+func (t *Tunnel) checkListener(ctx context.Context) error {
+	pid := process.Listener(context.WithoutCancel(ctx), t.Port)
+	if pid == 0 || process.Group(pid) == process.Group(t.id.PID) {
+		return t.Err()
 	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+	return fmt.Errorf("port %d was opened by %s, which is not %s or its child; try again, and keep the command from handing the port to a daemon",
+		t.Port, process.Describe(pid), t.program)
+}
+
+// freePort stays below the ports that the system hands out, as it might do with this one before the command binds it.
+func freePort() (int, error) {
+	const first, count = 12000, 6000
+	for range 100 {
+		if port := first + rand.IntN(count); launcher.PortIsFree(port) {
+			return port, nil
+		}
+	}
+	return 0, fmt.Errorf("found no free port from %d to %d for the tunnel", first, first+count-1)
 }

@@ -70,12 +70,15 @@ func (a *app) toolVariables(ctx context.Context, board *switchboard.Board, start
 	if err != nil {
 		return nil, err
 	}
-	name, lasting := "", address.URL
+	name, lasting, socketOnly := "", address.URL, ""
 	if pinned != nil {
 		name = pinned.Name
 	}
 	if address.Relayed { // agent-browser drops the path of an http address
 		lasting = address.Socket
+	}
+	if address.URL == address.Socket {
+		socketOnly = address.Socket
 	}
 	variables := []variable{
 		{"BP_PROFILE", name},
@@ -83,6 +86,7 @@ func (a *app) toolVariables(ctx context.Context, board *switchboard.Board, start
 		{"PLAYWRIGHT_MCP_CDP_ENDPOINT", address.URL},
 		{"AGENT_BROWSER_CDP", lasting},
 		{"BU_CDP_URL", address.URL},
+		{"BU_CDP_WS", socketOnly}, // it outranks BU_CDP_URL, so an old one must go
 	}
 	if a.configFile != "" { // the name means nothing without it
 		variables = append(variables, variable{"BP_CONFIG", board.Config.File})

@@ -1,0 +1,11 @@
+//go:build drill
+
+package relay_test
+
+import "testing"
+
+func TestThousandSwitches(t *testing.T) {
+	p := newPair(t)
+	p.Run("switch", "a")
+	switchUnderLoad(t, p, 1000)
+}
