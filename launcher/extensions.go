@@ -1,10 +1,12 @@
 package launcher
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -53,13 +55,16 @@ func (p plan) checkExtensions(ctx context.Context, endpoint *devtools.Endpoint) 
 func extensionID(dir string) string {
 	seed := []byte(datadir.Resolve(dir))
 	if runtime.GOOS == "windows" {
-		seed[0] = strings.ToUpper(string(seed[0]))[0]
+		seed = []byte(strings.ToUpper(dir[:1]) + dir[1:]) // there the browser follows no links
 		seed, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes(seed)
 	}
 	var manifest struct{ Key string }
 	data, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
-	if data, err := hujson.Standardize(data); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Key != "" {
+	if data, err := hujson.Standardize(bytes.TrimPrefix(data, []byte("\ufeff"))); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Key != "" {
 		seed, _ = base64.StdEncoding.DecodeString(manifest.Key)
+		if block, _ := pem.Decode([]byte(manifest.Key)); block != nil {
+			seed = block.Bytes
+		}
 	}
 	hash := sha256.Sum256(seed)
 	id := make([]byte, 0, 32)

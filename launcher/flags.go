@@ -62,7 +62,8 @@ func (p plan) flags() []string {
 		"--user-data-dir=" + datadir.Resolve(p.DataDir),
 		"--profile-directory=" + o.profileDirectory(),
 		p.ownerFlag(),
-		"--restore-last-session", // keeps session cookies
+		// These keep session cookies. Brave drops them even from a restored session, unless told not to.
+		"--restore-last-session", "--disable-features=BraveCleanupSessionCookiesOnSessionRestore",
 		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 	}
 	add := func(wanted bool, more ...string) {

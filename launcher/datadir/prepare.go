@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"bp/devtools/atomicfile"
 )
@@ -80,8 +81,12 @@ func writePreferences(profile, oldDownloadDir, downloadDir string) error {
 		prefs.sections = map[string]json.RawMessage{}
 		_ = os.Rename(path, path+".bad")
 	}
-	const continueWhereLeftOff = 1 // the only setting under which session cookies are kept
-	prefs.set("session", "restore_on_startup", continueWhereLeftOff)
+	// This keeps session cookies, as --restore-last-session does once the file exists.
+	// On macOS and Windows the browser signs the setting, and takes an unsigned one for tampering.
+	if runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
+		const continueWhereLeftOff = 1
+		prefs.set("session", "restore_on_startup", continueWhereLeftOff)
+	}
 	prefs.set("profile", "exit_type", "Normal")
 	for _, section := range []string{"download", "savefile"} {
 		if downloadDir != "" {

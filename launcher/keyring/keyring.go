@@ -55,4 +55,3 @@ func desktopStore(getenv func(string) string) string {
 	}
 	return Basic
 }
-
