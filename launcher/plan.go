@@ -104,7 +104,7 @@ func (l Local) checkFolders() error {
 // chooseStore returns the password store to pin, and sets the one to pass.
 func (p *plan) chooseStore(ctx context.Context, pinned string) (string, error) {
 	if runtime.GOOS != "linux" {
-		return pinned, nil
+		return pinned, keyring.CheckSystem(ctx, p.Options.Args)
 	}
 	asked := ""
 	for _, arg := range p.Options.Args {

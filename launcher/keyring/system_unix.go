@@ -1,0 +1,5 @@
+//go:build unix
+
+package keyring
+
+func checkDataProtection() error { return nil }
