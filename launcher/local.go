@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"time"
 
 	"bp/launcher/browsers"
 )
@@ -92,7 +93,15 @@ func HasDisplay() bool {
 
 // PortIsFree reports whether a browser could listen on 127.0.0.1:port.
 func PortIsFree(port int) bool {
-	listener, err := net.Listen("tcp", "127.0.0.1:"+strconv.Itoa(port))
+	address := "127.0.0.1:" + strconv.Itoa(port)
+	// macOS and Windows let this address be bound over another program's 0.0.0.0, and take its callers.
+	if runtime.GOOS != "linux" {
+		if conn, err := net.DialTimeout("tcp", address, time.Second); err == nil {
+			_ = conn.Close()
+			return false
+		}
+	}
+	listener, err := net.Listen("tcp", address)
 	if err == nil {
 		_ = listener.Close()
 	}

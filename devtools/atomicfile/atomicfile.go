@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // File is a new version of a file, unseen by others until Commit.
@@ -61,7 +63,7 @@ func (f *File) Discard() {
 func (f *File) rename() error {
 	err := f.Close()
 	if err == nil {
-		err = os.Rename(f.Name(), f.target)
+		err = robustio.Rename(f.Name(), f.target) // Windows refuses while anyone reads the target, so this retries
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

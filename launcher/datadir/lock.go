@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -35,10 +36,11 @@ func ReadLock(dir string) (Lock, bool) {
 	return Lock{Path: path, Host: target[:dash], PID: pid, made: info.ModTime()}, true
 }
 
-// IsLocal reports whether this machine made the lock.
+// IsLocal reports whether this machine made the lock. A Mac's host name
+// changes with its network, and there the browser ignores it too.
 func (l Lock) IsLocal() bool {
 	host, _ := os.Hostname()
-	return l.Host == host
+	return l.Host == host || runtime.GOOS == "darwin"
 }
 
 // IsStale reports whether the lock's owner is known to be gone. One on another host never is.
@@ -75,6 +77,9 @@ func CheckFree(dir string) error {
 		if pid := process.Find(func(commandLine string) bool { return namedIn(commandLine, dir) }); pid != 0 {
 			return &InUseError{Dir: dir, PID: pid}
 		}
+		if runtime.GOOS == "windows" && isHeldOpen(filepath.Join(dir, "lockfile")) {
+			return fmt.Errorf("the data folder %s is in use by a browser that bp cannot see, such as an administrator's; quit that browser first", dir)
+		}
 	case !lock.IsLocal():
 		return fmt.Errorf("the data folder %s is locked by pid %d on the host %q. If no browser runs on it there "+
 			"(a replaced container leaves such a lock), delete %s and try again; the logins stay", dir, lock.PID, lock.Host, lock.Path)
@@ -82,6 +87,15 @@ func CheckFree(dir string) error {
 		return &InUseError{Dir: dir, PID: lock.PID}
 	}
 	return nil
+}
+
+// isHeldOpen reports whether a file exists but takes no writer, as Chromium's "lockfile" does on Windows while it runs.
+func isHeldOpen(path string) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close()
+	}
+	return err != nil && !os.IsNotExist(err)
 }
 
 // IsRunBy reports whether the browser process pid runs on the folder.

@@ -5,16 +5,29 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
 // Detach makes cmd outlive bp and its console. Go hands a child no other handles.
+// It gets a hidden console, since with none each of its own children would open a window.
 func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+	if mayLeaveJob() {
+		cmd.SysProcAttr.CreationFlags |= windows.CREATE_BREAKAWAY_FROM_JOB
+	}
 }
 
-// Interrupt does nothing: a process with no console receives no Ctrl-C.
+// mayLeaveJob reports whether bp runs in a job that lets children go. An SSH
+// session's does, and kills those that stay. Asking to leave any other fails the start.
+func mayLeaveJob() bool {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	err := windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
+	return err == nil && limits.BasicLimitInformation.LimitFlags&windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
+}
+
+// Interrupt does nothing: Ctrl-C reaches only the processes of bp's own console.
 func (ID) Interrupt() {}
 
 // Kill ends the process at once. Chromium's job object takes its helpers along.

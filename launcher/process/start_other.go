@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !darwin
 
 package process
 
@@ -9,7 +9,7 @@ import (
 )
 
 func startOf(pid int) (string, bool) {
-	if exists, _ := ps.PidExists(int32(pid)); !exists {
+	if exists, _ := ps.PidExists(int32(pid)); !exists || pid == 0 {
 		return "", false
 	}
 	millis, err := handle(pid).CreateTime()

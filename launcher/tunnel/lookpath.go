@@ -3,6 +3,7 @@ package tunnel
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -12,7 +13,7 @@ func lookPath(program string, env []string) string {
 		return program
 	}
 	for _, variable := range env {
-		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
+		if name, path, _ := strings.Cut(variable, "="); name == "PATH" || runtime.GOOS == "windows" && strings.EqualFold(name, "PATH") {
 			for _, dir := range filepath.SplitList(path) {
 				if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.IsAbs(found) {
 					return found

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
@@ -86,6 +87,9 @@ func CheckName(name string) error {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && !inner {
 			return errors.New(`a profile's name must start with a letter or digit, and hold only those, "-", "_" and "."`)
 		}
+	}
+	if !filepath.IsLocal(name) { // CON, NUL and the like
+		return errors.New("this system reserves that name for a device; choose another")
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (c *Config) readProfiles(object *hujson.Object) {
 	for i := range object.Members {
 		c.Profiles = append(c.Profiles, c.readProfile(&object.Members[i]))
 	}
-	c.refuseShared("name", func(p *Profile) string { return p.Name })
+	c.refuseShared("name", func(p *Profile) string { return datadir.Key(p.Name) }) // it names a state folder
 	c.refuseShared("port", func(p *Profile) string {
 		if p.IsRemote() || p.Port == 0 {
 			return ""
