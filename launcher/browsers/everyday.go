@@ -28,7 +28,7 @@ func (p product) everydayDirs(goos, home string, getenv func(string) string) []s
 		return withChannels(filepath.Join(getenv("LOCALAPPDATA"), p.windowsData), " Beta", " Dev", " SxS", "-Beta", "-Nightly")
 	}
 	config := cmp.Or(getenv("CHROME_CONFIG_HOME"), getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	dirs := withChannels(filepath.Join(config, p.linuxData), "-beta", "-unstable", "-dev", "-Beta", "-Nightly")
+	dirs := withChannels(filepath.Join(config, p.linuxData), "-beta", "-unstable", "-canary", "-dev", "-Beta", "-Nightly")
 	dirs = append(dirs, filepath.Join(home, ".config", p.linuxData))
 	if p.flatpak != "" {
 		dirs = append(dirs, filepath.Join(home, ".var", "app", p.flatpak, "config", p.linuxData))

@@ -1,6 +1,7 @@
 package browsers
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -55,15 +56,21 @@ func At(binary string, kind Kind) (Install, error) {
 	if err != nil {
 		return Install{}, fault.Usage.Errorf(`the "binary" %s cannot be run: %w; correct it, or remove it so that bp looks for a browser`, binary, errors.Unwrap(err))
 	}
-	if kind == "" {
-		name := filepath.Base(path)
-		for _, product := range catalog {
-			if slices.Contains(product.commands, strings.TrimSuffix(name, ".exe")) || name == product.macApp || name == product.flatpak {
-				kind = product.kind
-			}
+	return describe(cmp.Or(kind, kindAt(filepath.ToSlash(path))), path), nil
+}
+
+// kindAt goes by the whole path where it is a known one, since browsers share file names such as chrome.exe.
+func kindAt(path string) (byName Kind) {
+	name := filepath.Base(path)
+	for _, product := range catalog {
+		if slices.Contains(product.linux, path) || product.windows != "" && strings.HasSuffix(strings.ToLower(path), strings.ToLower(product.windows)) {
+			return product.kind
+		}
+		if slices.Contains(product.commands, strings.TrimSuffix(name, ".exe")) || name == product.macApp || name == product.flatpak {
+			byName = product.kind
 		}
 	}
-	return describe(kind, path), nil
+	return byName
 }
 
 func (p product) find() (Install, bool) {

@@ -36,3 +36,20 @@ func TestMajor(t *testing.T) {
 		}
 	}
 }
+
+func TestAGivenBinaryIsKnownByItsPath(t *testing.T) {
+	for path, want := range map[string]Kind{
+		"C:/Program Files/Google/Chrome/Application/chrome.exe":             Chrome,
+		"C:/Users/ada/AppData/Local/Chromium/Application/chrome.exe":        Chromium,
+		"c:/program files (x86)/microsoft/edge/application/msedge.exe":      Edge,
+		"C:/Program Files/BraveSoftware/Brave-Origin/Application/brave.exe": BraveOrigin,
+		"/opt/brave-origin-bin/brave":                                       BraveOrigin,
+		"/usr/bin/brave":                                                    Brave,
+		"/Applications/Chromium.app/Contents/MacOS/Chromium":                Chromium,
+		"/opt/other/chrome":                                                 "",
+	} {
+		if got := kindAt(path); got != want {
+			t.Errorf("%s: got %q, want %q", path, got, want)
+		}
+	}
+}
