@@ -55,7 +55,7 @@ func writeTarget(out, target string, date time.Time) error {
 	if err := errors.Join(writeExtras(stage, date), copyDocs(stage)); err != nil {
 		return err
 	}
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", stage, "./cmd/bp")
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=auto", "-ldflags=-s -w", "-o", stage, "./cmd/bp")
 	if err := runWith(build, "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch); err != nil {
 		return err
 	}
