@@ -1,0 +1,136 @@
+package savedstate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"bp/devtools"
+)
+
+// wireCookie is a cookie as CDP spells it, in both directions.
+type wireCookie struct {
+	Name         string     `json:"name"`
+	Value        string     `json:"value"`
+	Domain       string     `json:"domain"`
+	Path         string     `json:"path"`
+	Expires      float64    `json:"expires"`
+	HTTPOnly     bool       `json:"httpOnly"`
+	Secure       bool       `json:"secure"`
+	SameSite     string     `json:"sameSite,omitempty"`
+	Priority     string     `json:"priority,omitempty"`
+	PartitionKey *partition `json:"partitionKey,omitempty"`
+	// Opaque marks a cookie of one sandboxed frame, which ends with it.
+	Opaque bool `json:"partitionKeyOpaque,omitempty"`
+}
+
+type partition struct {
+	TopLevelSite         string `json:"topLevelSite"`
+	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
+}
+
+type cookieList struct {
+	Cookies []wireCookie `json:"cookies"`
+}
+
+// identity is what makes the browser take two cookies for the same one.
+type identity struct {
+	name, host, path, partition string
+	subdomains                  bool
+}
+
+func (c Cookie) identity() identity {
+	return identity{name: c.Name, host: c.Host(), path: c.Path, partition: c.PartitionKey, subdomains: c.Domain[0] == '.' && hasSubdomains(c.Host())}
+}
+
+func (c Cookie) expired(now time.Time) bool {
+	return !c.IsSession() && c.Expires <= float64(now.Unix())+1
+}
+
+func callBrowser(ctx context.Context, browser *devtools.Endpoint, method string, params, result any) error {
+	conn, err := browser.DialBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Call(ctx, method, params, result)
+}
+
+// Cookies returns all of a browser's cookies.
+func Cookies(ctx context.Context, browser *devtools.Endpoint) ([]Cookie, error) {
+	var list cookieList
+	if err := callBrowser(ctx, browser, "Storage.getCookies", nil, &list); err != nil {
+		return nil, err
+	}
+	cookies := make([]Cookie, 0, len(list.Cookies))
+	for _, w := range list.Cookies {
+		if w.Opaque || w.Domain == "" {
+			continue
+		}
+		cookie := Cookie{Name: w.Name, Value: w.Value, Domain: w.Domain, Path: w.Path, Expires: w.Expires, HTTPOnly: w.HTTPOnly, Secure: w.Secure, SameSite: w.SameSite}
+		if w.Priority != "Medium" {
+			cookie.Priority = w.Priority
+		}
+		if w.PartitionKey != nil {
+			cookie.PartitionKey, cookie.CrossSiteAncestor = w.PartitionKey.TopLevelSite, &w.PartitionKey.HasCrossSiteAncestor
+		}
+		cookies = append(cookies, cookie)
+	}
+	slices.SortFunc(cookies, func(a, b Cookie) int {
+		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path))
+	})
+	return cookies, nil
+}
+
+// setCookies sets all of the cookies or, if the browser finds one malformed, none.
+func setCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	list := cookieList{Cookies: make([]wireCookie, len(cookies))}
+	for i, c := range cookies {
+		w := wireCookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite, Priority: c.Priority}
+		if c.IsSession() {
+			w.Expires = -1
+		}
+		if c.PartitionKey != "" {
+			w.PartitionKey = &partition{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
+		}
+		list.Cookies[i] = w
+	}
+	return callBrowser(ctx, browser, "Storage.setCookies", list, nil)
+}
+
+func deleteCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) error {
+	expired := slices.Clone(cookies)
+	for i := range expired {
+		expired[i].Expires = 1
+	}
+	return setCookies(ctx, browser, expired)
+}
+
+// without returns the cookies that others has no counterpart of.
+func without(cookies, others []Cookie) []Cookie {
+	known := make(map[identity]bool, len(others))
+	for _, other := range others {
+		known[other.identity()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(cookies), func(c Cookie) bool { return known[c.identity()] })
+}
+
+func unexpired(cookies []Cookie) []Cookie {
+	now := time.Now()
+	return slices.DeleteFunc(slices.Clone(cookies), func(c Cookie) bool { return c.expired(now) })
+}
+
+// checkCookies finds those that the browser dropped without a word.
+func checkCookies(ctx context.Context, browser *devtools.Endpoint, wanted []Cookie) error {
+	held, err := Cookies(ctx, browser)
+	if missing := unexpired(without(wanted, held)); err == nil && len(missing) > 0 {
+		return fmt.Errorf("the browser did not keep %d of the %d cookies, among them %q of %s. It keeps at most 180 a site and 3,300 in all, "+
+			`and none with sameSite "None" that is not secure; load fewer with --site`, len(missing), len(wanted), missing[0].Name, missing[0].Host())
+	}
+	return err
+}
