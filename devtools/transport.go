@@ -77,8 +77,8 @@ type Reply struct {
 // Request calls an HTTP endpoint such as /json/list and returns its answer,
 // whatever the status. The query must be encoded already.
 func (e *Endpoint) Request(ctx context.Context, method, path, query string) (Reply, error) {
-	if e.SocketOnly() {
-		return Reply{}, fault.Usage.Errorf("%s is a WebSocket address, which bp only hands on to other tools; give the profile an http(s) url to use this command", e)
+	if err := e.RequireHTTP(); err != nil {
+		return Reply{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
@@ -90,6 +90,14 @@ func (e *Endpoint) Request(ctx context.Context, method, path, query string) (Rep
 		return Reply{}, e.stepFailed("the request for "+path, err)
 	}
 	return reply, nil
+}
+
+// RequireHTTP refuses an address that is only a WebSocket, before anything connects to it.
+func (e *Endpoint) RequireHTTP() error {
+	if e.SocketOnly() {
+		return fault.Usage.Errorf("%s is a WebSocket address, which bp only hands on to other tools; give the profile an http(s) url to use this command", e)
+	}
+	return nil
 }
 
 func (e *Endpoint) roundTrip(ctx context.Context, method string, address *url.URL) (reply Reply, peer net.Addr, err error) {

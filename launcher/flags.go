@@ -64,6 +64,7 @@ func (p plan) flags() []string {
 		p.ownerFlag(),
 		// These keep session cookies. Brave drops them even from a restored session, unless told not to.
 		"--restore-last-session", "--disable-features=BraveCleanupSessionCookiesOnSessionRestore",
+		"--enable-aggressive-domstorage-flushing", // localStorage reaches the disk in a second, not in up to a minute
 		"--no-first-run", "--no-default-browser-check", "--hide-crash-restore-bubble",
 	}
 	add := func(wanted bool, more ...string) {

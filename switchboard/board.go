@@ -77,7 +77,7 @@ func (b *Board) StateDir(p *config.Profile) string {
 // Local describes a local profile to the launcher.
 func (b *Board) Local(p *config.Profile) launcher.Local {
 	return launcher.Local{
-		Name: p.Name, Port: p.Port, DataDir: p.DataDir, MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p),
+		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p),
 		StartBlank: NeedsHold(p), // restored tabs would load before the hold is in force
 	}
 }

@@ -47,6 +47,11 @@ func modeOf(headless bool) Mode {
 	return Headed
 }
 
+// ConfiguredMode is the mode that a local profile starts in when no caller has a wish.
+func ConfiguredMode(p *config.Profile) Mode {
+	return modeOf(wantsHeadless(p, AsConfigured))
+}
+
 func wantsHeadless(p *config.Profile, mode Mode) bool {
 	switch {
 	case mode != AsConfigured:
@@ -103,7 +108,7 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 func (b *Board) launch(ctx context.Context, p *config.Profile, mode Mode) (_ *config.Profile, status launcher.Status, launched bool, err error) {
 	for tries := 0; ; tries++ {
 		if p.Port != 0 {
-			status, launched, err = b.Local(p).Start(ctx, wantsHeadless(p, mode), b.Config.LaunchTimeout)
+			status, launched, err = b.startLocal(ctx, p, wantsHeadless(p, mode))
 			if _, taken := errors.AsType[*launcher.PortTakenError](err); !taken || !p.IsPath || tries > 3 {
 				return p, status, launched, err
 			}

@@ -18,7 +18,7 @@ func (b *Browser) downloadDirs() []string {
 			Dir string `json:"default_directory"`
 		} `json:"download"`
 	}
-	saved, _ := os.ReadFile(filepath.Join(b.Profile.DataDir, cmp.Or(b.Profile.Launch.ProfileDirectory, "Default"), "Preferences"))
+	saved, _ := os.ReadFile(filepath.Join(b.Instance.DataDir, cmp.Or(b.Profile.Launch.ProfileDirectory, "Default"), "Preferences"))
 	_ = json.Unmarshal(saved, &preferences)
 	home, _ := os.UserHomeDir()
 	dirs := []string{b.Instance.Options.DownloadDir, preferences.Download.Dir}

@@ -17,7 +17,7 @@ func (b *Board) restPath(p *config.Profile) string {
 // intend notes that a keep_alive profile is about to be started or stopped on
 // purpose, and keeps KeepAlive waiting until done is called.
 func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done func(), err error) {
-	if !p.KeepAlive {
+	if !p.KeepAlive && p.Health == nil { // the switchboard starts a browser for its health check too
 		return func() {}, nil
 	}
 	if done, err = atomicfile.Lock(ctx, b.restPath(p)); err != nil {
@@ -66,6 +66,6 @@ func (b *Board) KeepAlive(ctx context.Context, p *config.Profile) (*Browser, err
 		return nil, nil
 	}
 	locked := *p
-	locked.KeepAlive = false // or Start would wait for the lock too
+	locked.KeepAlive, locked.Health = false, nil // or Start would wait for the lock too
 	return b.Start(ctx, &locked, AsConfigured)
 }

@@ -49,7 +49,7 @@ func (b *Board) status(ctx context.Context, p *config.Profile, active string) St
 	status := Status{
 		Summary: Summary{Name: p.Name, State: found.state, Active: p.Name == active},
 		PID:     found.instance.Process.PID, Headless: found.instance.Headless, StartedByBP: found.instance.StartedByBP,
-		DataDir: p.DataDir, Changed: found.changed, Profile: p, Browser: found.browser, Err: found.err,
+		DataDir: b.runDir(p), Changed: found.changed, Profile: p, Browser: found.browser, Err: found.err,
 	}
 	if found.state == Stopped {
 		status.Headless = wantsHeadless(p, AsConfigured)

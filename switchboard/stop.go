@@ -33,7 +33,7 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	if local.Port == 0 {
 		return false, nil
 	}
-	ending, err := local.Stop(ctx)
+	ending, err := b.stopLocal(ctx, p, local)
 	if ending == launcher.Killed {
 		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
 	}

@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strconv"
 
 	"github.com/gorilla/websocket"
@@ -118,11 +116,8 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// isOwnRequest refuses other sites and DNS rebinding. Any port will do, since
-// an SSH tunnel may have its own.
+// isOwnRequest refuses other sites and DNS rebinding.
 func isOwnRequest(r *http.Request) bool {
-	name := (&url.URL{Host: r.Host}).Hostname()
-	address, _ := netip.ParseAddr(name)
 	origin := r.Header.Get("Origin")
-	return (name == "localhost" || address.IsLoopback()) && (origin == "" || origin == "http://"+r.Host)
+	return devtools.IsLoopbackHost(r.Host) && (origin == "" || origin == "http://"+r.Host)
 }

@@ -98,6 +98,7 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 		newCloseTabCmd(a),
 	)
 	addGroup(root, "Pages", newPageCmds(a)...)
+	addGroup(root, "Sign-in", newSignInCmds(a)...)
 	addGroup(root, "Other tools",
 		newCDPURLCmd(a),
 		newEnvCmd(a),

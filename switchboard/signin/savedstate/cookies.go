@@ -50,6 +50,9 @@ func (c Cookie) expired(now time.Time) bool {
 }
 
 func callBrowser(ctx context.Context, browser *devtools.Endpoint, method string, params, result any) error {
+	if err := browser.RequireHTTP(); err != nil {
+		return err
+	}
 	conn, err := browser.DialBrowser(ctx)
 	if err != nil {
 		return err
@@ -133,4 +136,10 @@ func checkCookies(ctx context.Context, browser *devtools.Endpoint, wanted []Cook
 			`and none with sameSite "None" that is not secure; load fewer with --site`, len(missing), len(wanted), missing[0].Name, missing[0].Host())
 	}
 	return err
+}
+
+// Unexpired returns the state without the cookies whose time has passed.
+func (s State) Unexpired() State {
+	s.Cookies = unexpired(s.Cookies)
+	return s
 }

@@ -5,17 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/mafredri/cdp/protocol/page"
-	"github.com/syndtr/goleveldb/leveldb"
-	"github.com/syndtr/goleveldb/leveldb/journal"
-	"github.com/syndtr/goleveldb/leveldb/storage"
-	"github.com/syndtr/goleveldb/leveldb/table"
 
 	"bp/devtools"
 )
@@ -65,69 +58,14 @@ func (s Source) originsWithoutSettings(ctx context.Context) (addresses []string,
 		s.Notice("This remote browser cannot list its sites, so localStorage is saved only for those that are open in a tab.")
 		return addresses, nil
 	}
-	stored := storedOrigins{}
 	dir := filepath.Join(s.ProfileDir, "Local Storage", "leveldb")
-	for _, kind := range []struct {
-		suffix string
-		read   func([]byte) error
-	}{{".log", stored.readLog}, {".ldb", stored.readTable}} { // in this order, since a log turns into a table
-		entries, _ := os.ReadDir(dir) // missing until a page stores something
-		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) != kind.suffix {
-				continue
-			}
-			data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-			if err == nil {
-				err = kind.read(data)
-			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, fmt.Errorf("cannot list the sites in %s: %w; try again", dir, err)
-			}
+	err = eachLevelDBKey(dir, func(key []byte) {
+		if origin, ok := bytes.CutPrefix(key, []byte("META:")); ok {
+			addresses = append(addresses, string(origin))
 		}
-	}
-	for origin := range stored {
-		addresses = append(addresses, origin)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the sites in %s: %w; try again", dir, err)
 	}
 	return addresses, nil
-}
-
-// storedOrigins reads a LevelDB file by file, since the browser holds its lock. Each origin has a key "META:origin".
-type storedOrigins map[string]bool
-
-func (s storedOrigins) Put(key, _ []byte) {
-	if origin, ok := bytes.CutPrefix(key, []byte("META:")); ok {
-		s[string(origin)] = true
-	}
-}
-
-func (storedOrigins) Delete([]byte) {} // an origin too many only costs a visit
-
-func (s storedOrigins) readLog(data []byte) error {
-	const batchHeader = 12
-	records := journal.NewReader(bytes.NewReader(data), nil, false, true)
-	for {
-		record, err := records.Next()
-		if err != nil {
-			return nil // the end, or a record that is still being written
-		}
-		var batch leveldb.Batch
-		if body, err := io.ReadAll(record); err == nil && len(body) > batchHeader && batch.Load(body[batchHeader:]) == nil {
-			_ = batch.Replay(s)
-		}
-	}
-}
-
-func (s storedOrigins) readTable(data []byte) error {
-	const keyTrailer = 8
-	reader, err := table.NewReader(bytes.NewReader(data), int64(len(data)), storage.FileDesc{}, nil, nil, nil)
-	if err != nil {
-		return err
-	}
-	defer reader.Release()
-	entries := reader.NewIterator(nil, nil)
-	defer entries.Release()
-	for entries.Next() {
-		s.Put(entries.Key()[:max(0, len(entries.Key())-keyTrailer)], nil)
-	}
-	return entries.Error()
 }

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bp/devtools/fault"
+	"bp/devtools/plaintext"
+	"bp/switchboard"
+	"bp/switchboard/config"
+	"bp/switchboard/signin"
+)
+
+func newHealthCmd(a *app) *cobra.Command {
+	var check signin.Check
+	var every time.Duration
+	cmd := a.mayLaunch(&cobra.Command{
+		Use:   "health [URL]",
+		Short: "Check that a profile is still signed in",
+		Long: `Loads URL in a background tab, by default the one in the profile's "health" member.
+
+It exits 4 if the page ends on another origin, answers 401 or 403, shows a sign-in form or lacks
+the --expect text; without --expect, also if it ends outside the path. A site that is down exits 1.
+Each result is added to a JSON Lines log.`,
+		Example: `  bp health example.com/account --expect 'Sign out'
+  bp health --every 30m --on-failure 'mail -s "bp: $BP_HEALTH_STATUS" me@example.com'`,
+		Args: cobra.MaximumNArgs(1),
+	})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if cmd.Flags().Changed("every") && every < time.Second {
+			return fault.Usage.Errorf("--every must be a second or more, such as 30m")
+		}
+		if cmd.Flags().Changed("expect") && check.Expect == "" {
+			return fault.Usage.Errorf("--expect is empty, and every page would pass; give a text that only a signed-in person sees")
+		}
+		if len(args) > 0 {
+			check.URL = cmp.Or(args[0], " ") // an empty variable must not mean the configured page
+		}
+		check.Mode, check.Timeout, a.timeout = a.mode(), a.timeout, 0 // the deadline is each check's
+		return a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
+			profile, err := board.Profile(a.profile)
+			if err != nil {
+				return err
+			}
+			if every > 0 {
+				return a.repeatCheck(ctx, board, profile, check, every)
+			}
+			result, err := check.Run(ctx, board, profile)
+			if result.Status == "" {
+				return err
+			}
+			if err != nil && !result.OK {
+				a.noticef("%v", err)
+			}
+			return cmp.Or(a.printHealth(result), result.Err(), err)
+		})(cmd, args)
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&check.Expect, "expect", "", "a text that only a signed-in person sees")
+	flags.DurationVar(&every, "every", 0, "repeat at this interval, such as 30m, until Ctrl-C")
+	flags.StringVar(&check.OnFailure, "on-failure", "", "a shell command to run when the result changes to a failure, or to another kind")
+	flags.StringVar(&check.Log, "log", "", "append results to this file, not to the profile's own log")
+	return cmd
+}
+
+// repeatCheck stays with the profile that it began with, whoever switches meanwhile.
+func (a *app) repeatCheck(ctx context.Context, board *switchboard.Board, profile *config.Profile, check signin.Check, every time.Duration) error {
+	ticks := time.Tick(every)
+	for {
+		result, err := check.Run(ctx, board, profile)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case result.Status == "":
+			return err
+		case err != nil:
+			a.noticef("%v", err)
+		}
+		if err := a.printHealth(result); err != nil {
+			return err
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return nil
+		}
+		if now, err := board.Reload(); err == nil { // while the config is broken, the last good one serves
+			if edited, err := now.Profile(profile.Name); err == nil {
+				board, profile = now, edited
+			}
+		}
+	}
+}
+
+func (a *app) printHealth(r signin.Result) error {
+	return a.result(r, plaintext.Line(fmt.Sprintf("%s  %s  %s  %s  (%s)", r.Time.Local().Format(time.DateTime), r.Profile, r.Status.Words(), r.URL, r.Reason)))
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bp/switchboard"
+	"bp/switchboard/signin"
+)
+
+// finishTimeout covers a flush, a restart and a health check.
+const finishTimeout = 2 * time.Minute
+
+func newSignInCmds(a *app) []*cobra.Command {
+	return []*cobra.Command{newLoginCmd(a), newViewCmd(a), newAccountsCmd(a), newHealthCmd(a), newStateCmd(a)}
+}
+
+func newLoginCmd(a *app) *cobra.Command {
+	var opts signin.LoginOptions
+	cmd := a.mayLaunch(&cobra.Command{
+		Use:   "login [URL]",
+		Short: "Sign in by hand, in a window or through the live view",
+		Long: `Opens URL for you to sign in: by default the profile's health URL, else Google's sign-in.
+
+It uses a window if the browser has one, or is stopped and there is a display. Otherwise it prints
+a link to the live view. Only --headed restarts a running browser. When you are done, bp puts the
+cookies on disk, returns the browser to its configured mode, and exits 4 if you are signed out.`,
+		Example: `  bp login example.com/login
+  bp login --view --port 9600
+  bp login --headed            # a real window, as passkeys need`,
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), portInRange(&opts.Port)),
+		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			if opts.Mode = a.mode(); len(args) > 0 {
+				opts.URL = cmp.Or(args[0], " ") // an empty variable must not mean Google
+			}
+			return a.login(ctx, board, opts)
+		}),
+	})
+	cmd.Flags().BoolVar(&opts.View, "view", false, "use the live view even where a window is possible")
+	addViewPort(cmd, &opts.Port)
+	return cmd
+}
+
+func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.LoginOptions) error {
+	starting, cancel := context.WithTimeout(ctx, defaultTimeout+board.Config.LaunchTimeout)
+	defer cancel()
+	profile, err := board.ProfileOrFirst(starting, a.profile)
+	if err != nil {
+		return err
+	}
+	login, err := signin.BeginLogin(starting, board, profile, opts)
+	if err != nil {
+		return err
+	}
+	entered := make(chan struct{})
+	if login.View != nil {
+		a.announceView(login.View, "Open that link to sign in to "+login.URL+" as "+profile.Name+", then press Done there, or Ctrl-C here.")
+		if login.Browser.Instance.Headless {
+			a.noticef("A site that wants a passkey or turns headless browsers away needs a window: `bp login --headed`, where there is a display.")
+		}
+	} else {
+		a.noticef("Sign in to %s in the window of %s, then press Enter here or close the tab. If you cannot see the window, use --view.", login.URL, profile.Name)
+		go func() {
+			if _, err := bufio.NewReader(a.stdin).ReadString('\n'); err == nil {
+				close(entered)
+			}
+		}()
+	}
+	select {
+	case <-login.Done():
+	case <-entered:
+	case <-ctx.Done():
+	}
+
+	a.noticef("Saving the login...")
+	finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout+board.Config.LaunchTimeout)
+	defer cancel()
+	outcome, err := login.Finish(finishing)
+	if err != nil {
+		return err
+	}
+	switch outcome.Status {
+	case signin.SignedIn:
+		a.noticef("%s is signed in (%s), and its cookies are on disk.", profile.Name, outcome.Reason)
+	case signin.Unknown:
+		a.noticef("The cookies of %s are on disk. The sign-in is not confirmed: %s.", profile.Name, outcome.Reason)
+	}
+	return cmp.Or(a.result(outcome, ""), outcome.Err())
+}

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/user"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bp/devtools/fault"
+	"bp/devtools/liveview"
+	"bp/switchboard"
+	"bp/switchboard/signin"
+)
+
+func newViewCmd(a *app) *cobra.Command {
+	var port int
+	var tab string
+	cmd := &cobra.Command{
+		Use:   "view",
+		Short: "Watch and drive the current tab from another browser",
+		Long: `Serves the live view of the current tab on loopback, until you press Done there or Ctrl-C here.
+The link is the first line of standard output. Whoever has it can drive the tab.`,
+		Example: `  bp view
+  bp view --port 9600 --tab 3F2A`,
+		Args: cobra.MatchAll(cobra.NoArgs, portInRange(&port)),
+		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
+			starting, cancel := context.WithTimeout(ctx, defaultTimeout)
+			defer cancel()
+			browser, err := a.connect(starting, board)
+			if err != nil {
+				return err
+			}
+			view, err := signin.View(starting, board, browser, a.session, tab, port)
+			if err != nil {
+				return err
+			}
+			a.announceView(view, "Open that link to see "+browser.Profile.Name+". Press Done there, or Ctrl-C here, to end the view.")
+			if a.json {
+				err = a.printJSON(map[string]any{"url": view.URL(), "port": view.Port()})
+			}
+			select {
+			case <-view.Done():
+			case <-ctx.Done():
+			}
+			view.Close()
+			if err := cmp.Or(err, view.Err()); err != nil {
+				return err
+			}
+			finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+			defer cancel()
+			return signin.Persist(finishing, board, browser) // people sign in this way too
+		}),
+	}
+	cmd.Flags().StringVar(&tab, "tab", "", "show this tab, by its id or the start of it")
+	addViewPort(cmd, &port)
+	return cmd
+}
+
+func addViewPort(cmd *cobra.Command, port *int) {
+	cmd.Flags().IntVar(port, "port", 0, fmt.Sprintf("the live view's port (default %d, or the next free one)", liveview.DefaultPort))
+}
+
+func portInRange(port *int) cobra.PositionalArgs {
+	return func(*cobra.Command, []string) error {
+		if *port < 0 || *port > 65535 {
+			return fault.Usage.Errorf("--port must be from 1 to 65535")
+		}
+		return nil
+	}
+}
+
+// announceView prints the link first. Under --json, standard output is kept for the one value.
+func (a *app) announceView(view *liveview.Server, instruction string) {
+	if a.json {
+		a.noticef("%s", view.URL())
+	} else {
+		fmt.Fprintln(a.stdout, view.URL())
+	}
+	if command := tunnelCommand(os.Getenv("SSH_CONNECTION"), view.Port()); command != "" {
+		a.noticef("You are on SSH, so first run this on your own computer:\n  %s", command)
+	}
+	a.noticef("%s", instruction)
+}
+
+// tunnelCommand is the ssh line that reaches a port here, given "CLIENT PORT SERVER PORT" from sshd.
+func tunnelCommand(connection string, port int) string {
+	ends := strings.Fields(connection)
+	if len(ends) != 4 {
+		return ""
+	}
+	destination := ends[2]
+	if me, err := user.Current(); err == nil {
+		destination = me.Username + "@" + destination
+	}
+	if ends[3] != "22" {
+		destination = "-p " + ends[3] + " " + destination
+	}
+	return fmt.Sprintf("ssh -L %d:127.0.0.1:%[1]d -N %s", port, destination)
+}

@@ -1,0 +1,192 @@
+package switchboard
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"bp/devtools"
+	"bp/devtools/atomicfile"
+	"bp/launcher"
+	"bp/launcher/datadir"
+	"bp/switchboard/config"
+	"bp/switchboard/signin/savedstate"
+)
+
+// keepOf is the profile's "keep". A profile given as a path means that very folder, whatever the defaults say.
+func keepOf(p *config.Profile) config.Keep {
+	if p.IsPath || p.IsRemote() || p.Err != nil || p.Keep == "" {
+		return config.KeepAll
+	}
+	return p.Keep
+}
+
+// runDir is the folder that the browser runs on. Each "keep" has its own, so
+// that a change of the member deletes no logins of another.
+func (b *Board) runDir(p *config.Profile) string {
+	switch keepOf(p) {
+	case config.KeepState:
+		return filepath.Join(p.DataDir, "bp-temporary")
+	case config.KeepNothing:
+		return filepath.Join(b.StateDir(p), "throwaway")
+	}
+	return p.DataDir
+}
+
+// keptPath is where a "keep": "state" profile's logins rest. It is in the data folder, and goes when that is purged.
+func keptPath(p *config.Profile) string {
+	return filepath.Join(p.DataDir, "bp-state.age")
+}
+
+// restoredPath holds the id of the browser that has been given the kept state. Any other must not overwrite that state.
+func (b *Board) restoredPath(p *config.Profile) string {
+	return filepath.Join(b.runDir(p), "bp-restored")
+}
+
+func (b *Board) isRestored(p *config.Profile, instance launcher.Instance) bool {
+	id, err := os.ReadFile(b.restoredPath(p))
+	return err == nil && string(id) == instance.BrowserID
+}
+
+// StateKeys are the keys of this config's saved state.
+func (b *Board) StateKeys() savedstate.Keys {
+	return savedstate.Keys{Secret: os.Getenv(savedstate.KeyVariable), File: filepath.Join(b.Config.State, "state.key"), Notice: b.notice}
+}
+
+// StateSource describes a browser to savedstate.
+func (b *Board) StateSource(browser *Browser) savedstate.Source {
+	source := savedstate.Source{Browser: browser.Endpoint, Notice: b.notice}
+	if instance := browser.Instance; instance.DataDir != "" {
+		source.ProfileDir = filepath.Join(instance.DataDir, cmp.Or(instance.Options.ProfileDirectory, "Default"))
+	}
+	return source
+}
+
+func (b *Board) notice(text string) { b.Noticef("%s", text) }
+
+func (b *Board) lockKeep(ctx context.Context, p *config.Profile) (unlock func(), err error) {
+	return atomicfile.Lock(ctx, filepath.Join(b.StateDir(p), "keep"))
+}
+
+// startLocal starts a local browser with what its "keep" promises it.
+func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool) (status launcher.Status, launched bool, err error) {
+	local, keep := b.Local(p), keepOf(p)
+	if keep == config.KeepAll {
+		return local.Start(ctx, headless, b.Config.LaunchTimeout)
+	}
+	unlock, err := b.lockKeep(ctx, p)
+	if err != nil {
+		return status, false, err
+	}
+	defer unlock()
+
+	var kept *savedstate.State
+	if recorded, _ := local.Recorded(); keep == config.KeepNothing && !recorded.Process.Alive() {
+		_ = b.removeRunDir(p) // left by a crash; if it is in use after all, Start says so
+	} else if keep == config.KeepState && (!recorded.Process.Alive() || !b.isRestored(p, recorded)) {
+		if _, err := datadir.Claim(p.DataDir, cmp.Or(p.Launch.ProfileDirectory, "Default")); err != nil {
+			return status, false, err
+		}
+		if kept, err = b.readKept(p); err != nil {
+			return status, false, fmt.Errorf("%q would start without its logins: %w", p.Name, err)
+		}
+	}
+	if status, launched, err = local.Start(ctx, headless, b.Config.LaunchTimeout); err == nil && kept != nil {
+		err = b.restore(ctx, p, status.Instance, kept)
+	}
+	return status, launched, err
+}
+
+func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
+	kept, err := savedstate.Read(keptPath(p), b.StateKeys())
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return &kept, err
+}
+
+// restore only fills gaps, because a folder that outlived a crash is newer than the file.
+func (b *Board) restore(ctx context.Context, p *config.Profile, instance launcher.Instance, kept *savedstate.State) error {
+	if err := kept.FillIn(ctx, devtools.Local(instance.Port)); err != nil {
+		return fmt.Errorf("%q is running, but not yet with its logins from %s: %w; run `bp start %s` again", p.Name, keptPath(p), err, p.Name)
+	}
+	return atomicfile.WriteQuick(b.restoredPath(p), []byte(instance.BrowserID))
+}
+
+// SaveKept saves the logins of a "keep": "state" profile now. For any other it does nothing.
+func (b *Board) SaveKept(ctx context.Context, browser *Browser) error {
+	if keepOf(browser.Profile) != config.KeepState {
+		return nil
+	}
+	unlock, err := b.lockKeep(ctx, browser.Profile)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return b.saveKept(ctx, browser)
+}
+
+func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
+	p := browser.Profile
+	kept, err := b.readKept(p) // also keeps a mistyped key from locking the logins away
+	if err == nil && !b.isRestored(p, browser.Instance) {
+		err = b.restore(ctx, p, browser.Instance, kept)
+	}
+	if err != nil {
+		return err
+	}
+	state, err := b.StateSource(browser).Capture(ctx, savedstate.Scope{})
+	if err != nil {
+		return err
+	}
+	return state.WriteEncrypted(ctx, keptPath(p), b.StateKeys())
+}
+
+// stopLocal stops a local browser, and deletes a temporary folder once nothing in it is needed.
+func (b *Board) stopLocal(ctx context.Context, p *config.Profile, local launcher.Local) (launcher.Ending, error) {
+	keep := keepOf(p)
+	if keep == config.KeepAll {
+		return local.Stop(ctx)
+	}
+	unlock, err := b.lockKeep(ctx, p)
+	if err != nil {
+		return launcher.WasStopped, err
+	}
+	defer unlock()
+
+	var unsaved error
+	if keep == config.KeepState {
+		status := local.Inspect(ctx)
+		if unsaved = status.Err; status.State == Running && status.Instance.StartedByBP {
+			unsaved = b.saveKept(ctx, localFinding(p, status).browser)
+		}
+	}
+	ending, err := local.Stop(ctx)
+	if _, statErr := os.Lstat(b.runDir(p)); err != nil || statErr != nil {
+		return ending, err
+	}
+	switch {
+	case unsaved == nil:
+		return ending, b.removeRunDir(p)
+	case ending == launcher.WasStopped:
+		b.Noticef("%q ended without a save, so its logins are still unencrypted in %s; start and stop it to save them.", p.Name, b.runDir(p))
+		return ending, nil
+	}
+	return ending, fmt.Errorf("%q has stopped, but its state was not saved: %w. Nothing is lost: the last saved state and the folder %s are kept, and the next start uses both",
+		p.Name, unsaved, b.runDir(p))
+}
+
+func (b *Board) removeRunDir(p *config.Profile) error {
+	dir := b.runDir(p)
+	if marker, _ := datadir.ReadMarker(dir); !marker.CreatedByBP {
+		return nil
+	}
+	if err := datadir.CheckFree(dir); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(datadir.Resolve(dir)), os.RemoveAll(dir)) // a confined browser's is a link
+}

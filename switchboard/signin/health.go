@@ -1,0 +1,140 @@
+package signin
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/idna"
+
+	"bp/devtools"
+	"bp/devtools/fault"
+	"bp/switchboard/signin/savedstate"
+)
+
+// Result is one health check, and one line of its log.
+type Result struct {
+	Time    time.Time `json:"time"`
+	Profile string    `json:"profile"`
+	URL     string    `json:"url"`
+	// FinalURL keeps no query that a site added, since providers put codes and tokens there.
+	FinalURL string `json:"final_url"`
+	OK       bool   `json:"ok"`
+	// Status is SignedIn, SignedOut, Failed or NoBrowser.
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+}
+
+// Err is nil for a good result, and otherwise has the kind of its exit code.
+func (r Result) Err() error {
+	switch r.Status {
+	case SignedIn:
+		return nil
+	case SignedOut:
+		return fault.SignedOut.Errorf("%s is signed out: %s; sign in again with `bp login -p %s`", r.Profile, r.Reason, r.Profile)
+	case NoBrowser:
+		return fault.NoBrowser.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
+	}
+	return fault.Failed.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
+}
+
+// webURL completes what a person typed, and refuses all but the web.
+func webURL(typed string) (*url.URL, error) {
+	address, err := devtools.NormalizeURL(typed)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return nil, fault.Usage.Errorf("a login needs an http or https address, such as https://example.com/account")
+	}
+	return parsed, nil
+}
+
+// examine loads a page and says whether the browser is signed in there.
+func examine(ctx context.Context, browser *devtools.Endpoint, asked *url.URL, expect string) (status Status, finalURL, reason string) {
+	seen, err := look(ctx, browser, asked.String(), expect)
+	final, parseErr := url.Parse(seen.URL)
+	if parseErr != nil {
+		final = &url.URL{}
+	}
+	if finalURL = loggable(final, asked); err != nil {
+		return statusOf(err), finalURL, err.Error()
+	}
+	if status, reason = verdict(asked, final, expect, seen); status != SignedIn || !isGoogleAddress(asked) {
+		return status, finalURL, reason
+	}
+	switch google := GoogleAccounts(ctx, browser); google.Status {
+	case SignedIn:
+		return SignedIn, finalURL, google.String()
+	case Unknown:
+		return Failed, finalURL, "the page loads, but " + google.Reason
+	default:
+		return SignedOut, finalURL, "the page loads, but " + google.Reason
+	}
+}
+
+func statusOf(err error) Status {
+	if fault.KindOf(err) == fault.NoBrowser {
+		return NoBrowser
+	}
+	return Failed
+}
+
+func isGoogleAddress(address *url.URL) bool {
+	return savedstate.IsGoogle(strings.ToLower(address.Hostname()))
+}
+
+func verdict(asked, final *url.URL, expect string, seen sight) (Status, string) {
+	answered := strings.TrimSpace(fmt.Sprintf("%s answered HTTP %d %s", final.Host, seen.status, http.StatusText(seen.status)))
+	switch {
+	case seen.status == http.StatusUnauthorized || seen.status == http.StatusForbidden:
+		return SignedOut, answered
+	case seen.status >= http.StatusBadRequest:
+		return Failed, answered
+	case seen.netError == aborted:
+		return Failed, "the address gives a download or an empty reply, not a page"
+	case seen.netError != "":
+		return Failed, fmt.Sprintf("%s did not load (%s)", final.Host, seen.netError)
+	case !sameOrigin(asked, final):
+		return SignedOut, "the page ended on another origin, " + originOf(final)
+	case seen.HasForm:
+		return SignedOut, "the page shows a sign-in form"
+	case expect != "" && !seen.HasText:
+		return SignedOut, fmt.Sprintf("the page does not show %q", expect)
+	case expect != "":
+		return SignedIn, fmt.Sprintf("the page shows %q", expect)
+	case !isUnder(final.Path, asked.Path):
+		return SignedOut, "the page ended on another path, " + final.EscapedPath()
+	}
+	return SignedIn, "the page loads, with no sign-in form"
+}
+
+func originOf(address *url.URL) string {
+	host, _ := idna.ToASCII(strings.ToLower(address.Host))
+	return address.Scheme + "://" + strings.TrimSuffix(host, map[string]string{"http": ":80", "https": ":443"}[address.Scheme])
+}
+
+// sameOrigin lets http become https, which browsers do by themselves.
+func sameOrigin(asked, final *url.URL) bool {
+	return originOf(final) == originOf(asked) || originOf(final) == strings.Replace(originOf(asked), "http:", "https:", 1)
+}
+
+func isUnder(path, asked string) bool {
+	return strings.HasPrefix(path+"/", strings.TrimSuffix(asked, "/")+"/")
+}
+
+func loggable(address, asked *url.URL) string {
+	shown := *address
+	shown.User = nil
+	if shown.RawQuery != asked.RawQuery {
+		shown.RawQuery = ""
+	}
+	if shown.Fragment != asked.Fragment {
+		shown.Fragment = ""
+	}
+	return shown.String()
+}

@@ -1,0 +1,162 @@
+package signin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"bp/devtools"
+	"bp/devtools/liveview"
+	"bp/launcher"
+	"bp/launcher/browsers"
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+const (
+	googleSignIn = googleAccountsOrigin + "/"
+	windowPoll   = 300 * time.Millisecond
+)
+
+// LoginOptions say where and how a person signs in. The zero value suits most.
+type LoginOptions struct {
+	URL  string // defaults to the profile's health URL, else Google's sign-in
+	View bool   // use the live view even where a window is possible
+	Port int    // of the live view; 0 picks one
+	// Mode Headed restarts a running headless browser. Nothing else restarts one.
+	Mode switchboard.Mode
+}
+
+// Login is a sign-in under way. It needs nothing of its caller between BeginLogin and Finish.
+type Login struct {
+	Browser *switchboard.Browser
+	// View is nil when the person has a window.
+	View *liveview.Server
+	// URL is the page that was opened, fit to be shown.
+	URL string
+
+	board   *switchboard.Board
+	address *url.URL
+	tab     string
+	// outOfMode is true if the login itself took the browser out of its configured mode.
+	outOfMode bool
+	done      <-chan struct{}
+	stop      func()
+}
+
+// BeginLogin opens the sign-in page in a window or in the live view, and returns at once. The login outlives ctx.
+func BeginLogin(ctx context.Context, board *switchboard.Board, p *config.Profile, opts LoginOptions) (*Login, error) {
+	address, err := webURL(cmp.Or(opts.URL, cmp.Or(p.Health, &config.Health{}).URL, googleSignIn))
+	if err != nil {
+		return nil, err
+	}
+	browser, err := browserForLogin(ctx, board, p, opts)
+	if err != nil {
+		return nil, err
+	}
+	hasWindow := !p.IsRemote() && !browser.Instance.Headless
+	l := &Login{Browser: browser, URL: loggable(address, address), board: board, address: address}
+	l.outOfMode = browser.Launched && hasWindow && switchboard.ConfiguredMode(p) == switchboard.Headless
+	if hasWindow && !opts.View {
+		err = l.openWindow(ctx)
+	} else {
+		err = l.openView(ctx, opts.Port)
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.returnToMode(context.WithoutCancel(ctx)))
+	}
+	return l, nil
+}
+
+func browserForLogin(ctx context.Context, board *switchboard.Board, p *config.Profile, opts LoginOptions) (*switchboard.Browser, error) {
+	mode := opts.Mode
+	if !p.IsRemote() {
+		switch status := board.Status(ctx, p); {
+		case mode == switchboard.Headed && status.State == switchboard.Running && status.Headless:
+			return board.Restart(ctx, p, mode)
+		case mode != switchboard.AsConfigured || status.State != switchboard.Stopped:
+		case !launcher.HasDisplay():
+			mode = switchboard.Headless
+		case !opts.View && p.Launch.Browser != browsers.HeadlessShell:
+			mode = switchboard.Headed
+		}
+	}
+	return board.Start(ctx, p, mode)
+}
+
+// openWindow attaches no client to the tab, so a provider sees an ordinary browser.
+func (l *Login) openWindow(ctx context.Context) error {
+	tab, err := l.Browser.OpenTab(ctx, l.address.String())
+	if err != nil {
+		return err
+	}
+	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
+	l.tab, l.done, l.stop = tab.ID, watching.Done(), stop
+	go func() {
+		defer stop()
+		for ticks := time.Tick(windowPoll); watching.Err() == nil; <-ticks {
+			if tabs, err := l.Browser.Tabs(watching); errors.Is(err, devtools.ErrNoListener) ||
+				err == nil && !slices.ContainsFunc(tabs, func(t devtools.Target) bool { return t.ID == l.tab }) {
+				return
+			}
+		}
+	}()
+	return nil
+}
+
+func (l *Login) openView(ctx context.Context, port int) (err error) {
+	if l.tab, err = l.Browser.OpenBackgroundTab(ctx); err != nil {
+		return err
+	}
+	l.View, err = liveview.Serve(ctx, l.Browser.Endpoint, liveview.Options{Tab: l.tab, URL: l.address.String(), Label: l.Browser.Profile.Name, Port: port})
+	if err != nil {
+		return errors.Join(err, l.Browser.CloseTabs(context.WithoutCancel(ctx), l.tab))
+	}
+	l.done, l.stop = l.View.Done(), sync.OnceFunc(l.View.Close)
+	return nil
+}
+
+// Done is closed once the person has pressed Done or closed the window's tab, or the browser has gone.
+func (l *Login) Done() <-chan struct{} { return l.done }
+
+// Finish ends the login, whether or not Done is closed. It puts the cookies on
+// disk, returns the browser to its configured mode, and then confirms the
+// sign-in where it can. Being signed out is an Outcome, not an error. Call it once.
+func (l *Login) Finish(ctx context.Context) (Outcome, error) {
+	l.stop()
+	if l.View != nil && l.View.Err() != nil {
+		return Outcome{}, l.View.Err()
+	}
+	// A person may have quit the window's browser, and the port may be another's by now.
+	browser, err := l.board.Quiet().Start(ctx, l.Browser.Profile, switchboard.AsConfigured)
+	if err != nil {
+		return Outcome{}, err
+	}
+	l.Browser, l.outOfMode = browser, l.outOfMode && !browser.Launched
+	last := l.lastSight(ctx)
+	if err := errors.Join(Persist(ctx, l.board, l.Browser), l.returnToMode(ctx)); err != nil {
+		return Outcome{}, err
+	}
+	outcome := l.confirm(ctx, last)
+	return outcome, l.Browser.FlushCookies(ctx) // a site may renew its cookies at the first visit
+}
+
+func (l *Login) returnToMode(ctx context.Context) error {
+	p := l.Browser.Profile
+	if !l.outOfMode {
+		return nil
+	}
+	if p.Keep == config.KeepNothing && !p.IsPath {
+		l.board.Noticef("%s keeps nothing, so it stays in its window: a restart would end the login.", p.Name)
+		return nil
+	}
+	browser, err := l.board.Restart(ctx, p, switchboard.AsConfigured)
+	if err == nil {
+		l.Browser = browser
+	}
+	return err
+}

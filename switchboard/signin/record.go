@@ -1,0 +1,128 @@
+package signin
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"bp/devtools/atomicfile"
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+const (
+	// maxLogBytes is where a profile's own log is set aside: about a year of checks every half hour.
+	maxLogBytes  = 4 << 20
+	alertTimeout = time.Minute
+)
+
+// memory is what one check leaves for the next, which may be another process.
+type memory struct {
+	Last Result `json:"last"`
+	// Alerted holds, for each failing URL, the failure that each command has told of.
+	// Commands often hold a token, so they go by their hash.
+	Alerted map[string]map[string]Status `json:"alerted,omitempty"`
+}
+
+func memoryPath(board *switchboard.Board, p *config.Profile) string {
+	return filepath.Join(board.StateDir(p), "health.json")
+}
+
+// LogPath is a profile's own health log.
+func LogPath(board *switchboard.Board, p *config.Profile) string {
+	return filepath.Join(board.StateDir(p), "health.jsonl")
+}
+
+// recall takes a damaged file for none, which costs at most one alert too many.
+func recall(path string) (known memory) {
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &known) != nil {
+		return memory{}
+	}
+	return known
+}
+
+// LastResult returns a profile's newest health result, if it has one.
+func LastResult(board *switchboard.Board, p *config.Profile) (Result, bool) {
+	last := recall(memoryPath(board, p)).Last
+	return last, last.Status != ""
+}
+
+// record goes on after a fault, so that a full disk does not silence the alert.
+func (c Check) record(ctx context.Context, board *switchboard.Board, p *config.Profile, result Result) error {
+	path := memoryPath(board, p)
+	locking, cancel := context.WithTimeout(ctx, alertTimeout+time.Second)
+	defer cancel()
+	unlock, lockErr := atomicfile.Lock(locking, path)
+	if lockErr == nil {
+		defer unlock()
+	}
+	line, _ := json.Marshal(result) // plain data always encodes
+	line = append(line, '\n')
+	log := cmp.Or(c.Log, LogPath(board, p))
+	if info, err := os.Stat(log); err == nil && c.Log == "" && info.Size() > maxLogBytes {
+		_ = os.Rename(log, log+".1")
+	}
+	logErr := appendLine(log, line)
+
+	known := recall(path)
+	known.Last = result
+	if known.Alerted == nil {
+		known.Alerted = map[string]map[string]Status{}
+	}
+	var alertErr error
+	sum := sha256.Sum256([]byte(c.OnFailure))
+	if command := hex.EncodeToString(sum[:8]); result.OK {
+		delete(known.Alerted, result.URL)
+	} else if c.OnFailure != "" && known.Alerted[result.URL][command] != result.Status {
+		if alertErr = alert(ctx, c.OnFailure, result, line); alertErr == nil {
+			if known.Alerted[result.URL] == nil {
+				known.Alerted[result.URL] = map[string]Status{}
+			}
+			known.Alerted[result.URL][command] = result.Status
+		}
+	}
+	data, _ := json.Marshal(known)
+	return errors.Join(logErr, alertErr, cmp.Or(lockErr, atomicfile.WriteQuick(path, data)))
+}
+
+func appendLine(path string, line []byte) error {
+	_ = os.MkdirAll(filepath.Dir(path), 0o700) // opening the file reports a failure
+	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		_, err = log.Write(line)
+		err = cmp.Or(err, log.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the health log: %w", err)
+	}
+	return nil
+}
+
+// alert hands the result over as data only, since a site chooses part of it.
+func alert(ctx context.Context, command string, result Result, line []byte) error {
+	ctx, cancel := context.WithTimeout(ctx, alertTimeout)
+	defer cancel()
+	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
+	if runtime.GOOS == "windows" {
+		shell = exec.CommandContext(ctx, "powershell", "-NoProfile", "-Command", command)
+	}
+	shell.Stdin, shell.WaitDelay = bytes.NewReader(line), time.Second
+	shell.Env = append(os.Environ(), "BP_HEALTH_PROFILE="+result.Profile, "BP_HEALTH_STATUS="+string(result.Status),
+		"BP_HEALTH_URL="+result.URL, "BP_HEALTH_FINAL_URL="+result.FinalURL, "BP_HEALTH_REASON="+result.Reason)
+	said, err := shell.CombinedOutput()
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) { // it may leave work in the background
+		return fmt.Errorf("the alert command failed, and will run again at the next check: %w %.500s", err, strings.TrimSpace(string(said)))
+	}
+	return nil
+}

@@ -1,0 +1,163 @@
+package savedstate_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"bp/devtools/browsertest"
+	"bp/devtools/liveview/liveviewtest"
+	"bp/switchboard/boardtest"
+	"bp/switchboard/signin/savedstate"
+	"bp/switchboard/signin/signintest"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func stateOf(t *testing.T, text string) (state savedstate.State) {
+	t.Helper()
+	must(t, json.Unmarshal([]byte(strings.ReplaceAll(text, "LATER", fmt.Sprint(time.Now().Unix()+3600))), &state))
+	return state
+}
+
+// awkward has each kind of cookie and value that a careless copy would change, in the order of a capture.
+const awkward = `{"cookies": [
+	{"name": "wide", "value": "1", "domain": ".example.test", "path": "/", "expires": LATER, "httpOnly": true, "secure": true, "sameSite": "Strict", "priority": "High"},
+	{"name": "__Host-id", "value": "2", "domain": "app.example.test", "path": "/", "expires": -1, "secure": true, "sameSite": "None"},
+	{"name": "same", "value": "a=b,\"c\"", "domain": "app.example.test", "path": "/", "expires": -1},
+	{"name": "same", "value": "", "domain": "app.example.test", "path": "/deep", "expires": -1},
+	{"name": "chip", "value": "3", "domain": "embed.test", "path": "/", "expires": -1, "secure": true, "sameSite": "None", "partitionKey": "https://example.test", "_crHasCrossSiteAncestor": true}
+], "origins": [
+	{"origin": "http://plain-example.com", "localStorage": [{"name": "scheme", "value": "http"}]},
+	{"origin": "https://app.example.test:8443", "localStorage": [{"name": "", "value": ""}, {"name": "getItem", "value": "é😀\n</script>"}, {"name": "half", "value": "\ud800x"}, {"name": "key", "value": "1"}, {"name": "length", "value": "9"}]},
+	{"origin": "https://plain-example.com", "localStorage": [{"name": "scheme", "value": "https"}]}
+]}`
+
+func TestInABrowser(t *testing.T) {
+	t.Parallel()
+	browser := browsertest.Start(t, browsertest.Options{Args: signintest.NewGoogle(t).Args})
+	var notices []string
+	source := savedstate.Source{Browser: browser.Endpoint, Notice: func(text string) { notices = append(notices, text) }}
+	capture := func(t *testing.T, sites ...string) savedstate.State {
+		t.Helper()
+		scope, err := savedstate.ForCopy(sites)
+		must(t, err)
+		state, err := source.Capture(t.Context(), scope)
+		must(t, err)
+		return state
+	}
+	names := func(state savedstate.State) (names []string) {
+		for _, cookie := range state.Cookies {
+			names = append(names, cookie.Name)
+		}
+		return names
+	}
+	want := stateOf(t, awkward)
+
+	t.Run("what goes in comes out", func(t *testing.T) {
+		must(t, want.Replace(t.Context(), browser.Endpoint))
+		if got := capture(t); !reflect.DeepEqual(got, want) {
+			gotJSON, _ := json.Marshal(got)
+			t.Errorf("got %s", gotJSON)
+		}
+	})
+	t.Run("a site takes its parent's cookies along", func(t *testing.T) {
+		if got := capture(t, "https://APP.example.test/x").Hosts(); !slices.Equal(got, []string{"app.example.test", "example.test"}) {
+			t.Errorf("got %v", got)
+		}
+	})
+	t.Run("a malformed cookie changes nothing", func(t *testing.T) {
+		bad := stateOf(t, `{"cookies": [{"name": "new", "value": "1", "domain": "embed.test", "path": "/"}, {"name": "a;b", "value": "1", "domain": "embed.test", "path": "/"}],
+			"origins": [{"origin": "http://plain-example.com", "localStorage": []}]}`)
+		if err := bad.Replace(t.Context(), browser.Endpoint); err == nil || !reflect.DeepEqual(capture(t), want) {
+			t.Errorf("got %v, and the cookies %v", err, names(capture(t)))
+		}
+	})
+	t.Run("storage that does not fit leaves the old", func(t *testing.T) {
+		huge := stateOf(t, `{"origins": [{"origin": "http://plain-example.com", "localStorage": [{"name": "x", "value": "`+strings.Repeat("x", 11<<20)+`"}]}]}`)
+		if err := huge.Replace(t.Context(), browser.Endpoint); err == nil || !reflect.DeepEqual(capture(t), want) {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("only the file's hosts are replaced", func(t *testing.T) {
+		other := stateOf(t, `{"cookies": [{"name": "other", "value": "1", "domain": "app.example.test", "path": "/"}, {"name": "crumb", "value": "1", "domain": "embed.test", "path": "/"}],
+			"origins": [{"origin": "https://app.example.test:8443", "localStorage": [{"name": "only", "value": "1"}]}]}`)
+		must(t, other.Replace(t.Context(), browser.Endpoint))
+		got := capture(t)
+		if !slices.Equal(names(got), []string{"wide", "other", "crumb"}) || !reflect.DeepEqual(got.Origins, []savedstate.Origin{want.Origins[0], other.Origins[0], want.Origins[2]}) {
+			t.Errorf("got %v and %d origins", names(got), len(got.Origins))
+		}
+	})
+	t.Run("a cookie that the browser drops is an error", func(t *testing.T) {
+		var many savedstate.State
+		for i := range 200 {
+			many.Cookies = append(many.Cookies, savedstate.Cookie{Name: fmt.Sprint("c", i), Value: "1", Domain: "many.test", Path: "/"})
+		}
+		if err := many.Replace(t.Context(), browser.Endpoint); err == nil || !strings.Contains(err.Error(), "did not keep") {
+			t.Errorf("got %v", err)
+		}
+	})
+	t.Run("Google is copied only by name, and a stray cookie of its costs no login", func(t *testing.T) {
+		browsertest.Open(t, browser.Endpoint, "https://accounts.google.com/signin")
+		if capture(t).HasGoogleLogin() || len(notices) != 1 {
+			t.Errorf("Google's login was copied unasked, or left out in silence: %v", notices)
+		}
+		must(t, stateOf(t, `{"cookies": [{"name": "NID", "value": "1", "domain": ".google.com", "path": "/"}]}`).Replace(t.Context(), browser.Endpoint))
+		if got := names(capture(t, "google.com")); !slices.Equal(got, []string{"NID", "SID"}) {
+			t.Errorf("got %v", got)
+		}
+	})
+	t.Run("neither the site nor its service worker hears of it", func(t *testing.T) {
+		site := signintest.NewSite(t)
+		var heard atomic.Bool
+		site.Mux.HandleFunc("/bp-state", func(http.ResponseWriter, *http.Request) { heard.Store(true) })
+		site.Mux.HandleFunc("/worker.js", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/javascript")
+			fmt.Fprint(w, `onfetch = (event) => event.respondWith(new Response("<script>localStorage.clear()</script>", {headers: {"Content-Type": "text/html"}}))`)
+		})
+		site.Page("/app", `<script>localStorage.token = "1"; navigator.serviceWorker.register("/worker.js"); navigator.serviceWorker.ready.then(() => window.ready = true)</script>`)
+		liveviewtest.WaitFor(t, browser.Endpoint, browsertest.Open(t, browser.Endpoint, site.App+"/app"), "window.ready")
+		if got := capture(t, "127.0.0.1"); len(got.Origins) != 1 || heard.Load() {
+			t.Errorf("got %v; the site heard: %v", got, heard.Load())
+		}
+	})
+}
+
+func TestTheHeadlessShellsOriginsComeFromItsFiles(t *testing.T) {
+	t.Parallel()
+	home := boardtest.New(t, `{"profiles": {"shell": {"port": $PORT, "browser": "headless-shell", "args": ["--host-resolver-rules=MAP * ~NOTFOUND"]}}}`)
+	numbered := func(from, to, size int) (state savedstate.State) {
+		for i := from; i < to; i++ {
+			state.Origins = append(state.Origins, stateOf(t, fmt.Sprintf(`{"origins": [{"origin": "https://site%02d.test", "localStorage": [{"name": "k", "value": "%s"}]}]}`, i, strings.Repeat("ab", size))).Origins...)
+		}
+		return state
+	}
+	// More than a log holds, so that the first origins end up in a compressed table.
+	for _, state := range []savedstate.State{numbered(0, 4, 1), numbered(4, 8, 1<<20), numbered(8, 10, 40_000)} {
+		must(t, state.Replace(t.Context(), home.Start("shell").Endpoint))
+		home.Stop("shell")
+	}
+	browser := home.Start("shell")
+	entries, _ := os.ReadDir(filepath.Join(browser.Instance.DataDir, "Default", "Local Storage", "leveldb"))
+	if !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".ldb") }) {
+		t.Errorf("the test made no table: %v", entries)
+	}
+	must(t, numbered(10, 11, 1).Replace(t.Context(), browser.Endpoint))
+	got, err := home.Board().StateSource(browser).Capture(t.Context(), savedstate.Scope{})
+	if err != nil || len(got.Origins) != 11 {
+		t.Errorf("got %v, %v", got.Hosts(), err)
+	}
+}

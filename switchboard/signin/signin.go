@@ -1,0 +1,72 @@
+// Package signin lets a person sign in to a profile by hand, and tells later
+// whether that login still holds.
+package signin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/mafredri/cdp/protocol/runtime"
+
+	"bp/devtools"
+	"bp/switchboard"
+)
+
+// Status is what is known of a login.
+type Status string
+
+// The statuses.
+const (
+	SignedIn  Status = "signed_in"
+	SignedOut Status = "signed_out"
+	Failed    Status = "failed"     // the site could not be checked, as when it is down
+	NoBrowser Status = "no_browser" // the browser could not be started or reached
+	Unknown   Status = "unknown"
+	None      Status = "none" // there is no login to ask about
+)
+
+// Words spells a status for people.
+func (s Status) Words() string { return strings.ReplaceAll(string(s), "_", " ") }
+
+// storageCommitDelay is a little over the time after which a browser that bp started writes localStorage. No call hastens it.
+const storageCommitDelay = 1300 * time.Millisecond
+
+// Persist returns once a browser's logins would survive a crash.
+func Persist(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser) error {
+	committed := time.After(storageCommitDelay)
+	if err := errors.Join(browser.FlushCookies(ctx), board.SaveKept(ctx, browser)); err != nil {
+		return err
+	}
+	select {
+	case <-committed:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// evaluate runs a script in a tab's top frame, out of the reach of the page's own scripts.
+func evaluate(ctx context.Context, tab *devtools.Conn, script string, result any) error {
+	var frames struct {
+		FrameTree struct{ Frame struct{ ID string } }
+	}
+	var world struct{ ExecutionContextID runtime.ExecutionContextID }
+	err := tab.Call(ctx, "Page.getFrameTree", nil, &frames)
+	if err == nil {
+		err = tab.Call(ctx, "Page.createIsolatedWorld", map[string]string{"frameId": frames.FrameTree.Frame.ID, "worldName": "bp-signin"}, &world)
+	}
+	var reply runtime.EvaluateReply
+	if err == nil {
+		err = tab.Call(ctx, "Runtime.evaluate", runtime.NewEvaluateArgs(script).SetContextID(world.ExecutionContextID).SetAwaitPromise(true).SetReturnByValue(true), &reply)
+	}
+	if err != nil {
+		return err
+	}
+	if reply.ExceptionDetails != nil {
+		return reply.ExceptionDetails
+	}
+	return json.Unmarshal(reply.Result.Value, result)
+}
