@@ -26,8 +26,7 @@ type Site struct {
 	Down, Revoked atomic.Bool
 }
 
-const loginPage = `<title>Sign in</title><form method="post"><input id="password" name="password" type="password" autofocus><button>Sign in</button></form>
-<script>if (location.search === "?strict" && (navigator.webdriver || /Headless/.test(navigator.userAgent))) document.body.textContent = "This browser may not be secure"</script>`
+const loginPage = `<title>Sign in</title><form method="post"><input id="password" name="password" type="password" autofocus><button>Sign in</button></form>`
 
 // NewSite serves a site until the test ends. App/home says "Welcome, Ada" to a person who is signed in.
 func NewSite(t testing.TB) *Site {
