@@ -47,6 +47,7 @@ type load struct {
 	underWay    bool
 	committed   bool
 	moved       bool // within the document
+	url         string
 	unreachable string
 }
 
@@ -151,6 +152,7 @@ func (r *run) noteLoad(method string, e event) {
 			r.popups = append(r.popups, e.URL)
 		}
 	case "Page.frameStartedNavigating":
+		l.url = e.URL
 		l.started, l.underWay, l.requested = true, true, time.Time{}
 	case "Page.frameStartedLoading":
 		if !l.requested.IsZero() {

@@ -22,6 +22,8 @@ type frame struct {
 	parent    *frame
 	slot      int // the parent's number for this frame's element
 	installed bool
+	// documentNode is the backend id of a document that is not the first of its link.
+	documentNode int
 }
 
 // top enters the tab's main document.
@@ -71,7 +73,10 @@ func (f *frame) child(slot int) (*frame, error) {
 	}
 	var described struct {
 		Node struct {
-			FrameID string `json:"frameId"`
+			FrameID  string `json:"frameId"`
+			Document struct {
+				Node int `json:"backendNodeId"`
+			} `json:"contentDocument"`
 		} `json:"node"`
 	}
 	if element != "" {
@@ -80,10 +85,11 @@ func (f *frame) child(slot int) (*frame, error) {
 	if err != nil || described.Node.FrameID == "" {
 		return nil, orGone(errors.Join(err, errGone))
 	}
-	child := &frame{run: f.run, ctx: f.ctx, link: f.link, id: described.Node.FrameID, parent: f, slot: slot}
+	child := &frame{run: f.run, ctx: f.ctx, link: f.link, id: described.Node.FrameID, parent: f, slot: slot, documentNode: described.Node.Document.Node}
 	err = child.enter()
 	if _, refused := errors.AsType[*devtools.CallError](err); refused {
 		// It lives in another process, which makes it a target of its own.
+		child.documentNode = 0
 		if child.link, err = f.dialFrame(child.id); err == nil {
 			err = child.enter()
 		}

@@ -109,6 +109,7 @@ func (r *run) prepareToLeave() error {
 		var crashed, waiting bool
 		r.locked(func() { crashed, waiting = r.crashed, r.arriving != "" })
 		if crashed {
+			r.reviving = true
 			break
 		}
 		if waiting {
@@ -144,6 +145,11 @@ func (r *run) arrive() error {
 		switch {
 		case arrived || refused:
 			return nil
+		case main.started && !main.underWay && r.reviving:
+			// The new process was never asked for events, so it told of no arrival.
+			r.hello = nil
+			r.locked(func() { r.loadOf(r.mainFrame).committed = !r.crashed })
+			return r.greeted()
 		case main.started && !main.underWay:
 			// It came from the back-forward cache and is about to say so, or it came to nothing.
 			return r.confirmArrival()

@@ -49,6 +49,7 @@ type run struct {
 	awaiting       string // what a timeout would have been waiting for
 	sent           bool   // input is on its way, or has arrived
 	loadError      string // the browser's code for a navigation that failed
+	reviving       bool   // the tab had crashed
 	expectDownload bool
 	started        time.Time
 	focused        string // where the last key went

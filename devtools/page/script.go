@@ -63,7 +63,7 @@ func orGone(err error) error {
 		return passing{errGone}
 	}
 	if refused {
-		for _, sign := range []string{"context", "navigated or closed", "No frame", "Promise was collected", "Could not find object"} {
+		for _, sign := range []string{"context", "navigated or closed", "No frame", "Promise was collected", "Could not find object", "Node with given id", "No node with given id"} {
 			if strings.Contains(refusal.Message, sign) {
 				return passing{errGone}
 			}

@@ -101,7 +101,7 @@ func (r *run) settleNavigation() error {
 		return nil
 	}
 	if page.URL == errorPage {
-		if page.URL = main.unreachable; page.Status < 400 {
+		if page.URL = cmp.Or(main.unreachable, main.url); page.Status < 400 {
 			return fmt.Errorf("cannot load %s: %s; check the address and the network", ShowURL(page.URL), cmp.Or(r.loadError, page.Code, "network error"))
 		}
 	}

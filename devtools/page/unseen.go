@@ -52,14 +52,13 @@ func (f *frame) lookForUnseen(listeners bool) (unseen, error) {
 	if !listeners {
 		return seen, f.countRoots()(&seen)
 	}
-	// Without an object group, the browser does not describe each handler's function.
-	document, err := f.wait(f.link.Send(f.ctx, "Runtime.evaluate", params{"expression": "document", "contextId": f.context}))
+	document, err := f.pageDocument()
 	if err != nil {
 		return seen, err
 	}
-	call := f.link.Send(f.ctx, "DOMDebugger.getEventListeners", params{"objectId": document.ObjectID, "depth": -1, "pierce": true})
+	call := f.link.Send(f.ctx, "DOMDebugger.getEventListeners", params{"objectId": document, "depth": -1, "pierce": true})
 	roots := f.countRoots()
-	f.link.Send(f.ctx, "Runtime.releaseObject", params{"objectId": document.ObjectID})
+	f.link.Send(f.ctx, "Runtime.releaseObject", params{"objectId": document})
 	var reply struct {
 		Listeners []struct {
 			Type string `json:"type"`
@@ -83,6 +82,23 @@ func (f *frame) lookForUnseen(listeners bool) (unseen, error) {
 		}
 	}
 	return seen, roots(&seen)
+}
+
+// pageDocument returns a handle on the document in the page's own world. Asking
+// for listeners through a handle from an isolated world makes Chromium crash
+// the tab at a later garbage collection. The handle has no object group, so
+// the browser does not describe each handler's function.
+func (f *frame) pageDocument() (string, error) {
+	var reply struct {
+		Result remote `json:"result"`
+		Object remote `json:"object"`
+	}
+	method, args := "Runtime.evaluate", params{"expression": "document"}
+	if f.documentNode != 0 {
+		method, args = "DOM.resolveNode", params{"backendNodeId": f.documentNode}
+	}
+	err := f.link.Call(f.ctx, method, args, &reply)
+	return reply.Result.ObjectID + reply.Object.ObjectID, orGone(err)
 }
 
 // handOver gives the script the nodes that it lacks. It keeps them, so each is handed over once.
