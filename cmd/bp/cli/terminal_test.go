@@ -1,0 +1,73 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"bp/cmd/bp/bptest"
+	"bp/devtools/browsertest"
+	"bp/launcher/datadir"
+	"bp/switchboard"
+	"bp/tui/tuitest"
+)
+
+func TestCompletionInRealShells(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"profiles": {"workshop": {"port": $PORT}, "homestead": {"port": $PORT2}}}`)
+	trap := filepath.Join(user.Dir, "expanded")
+	user.Run("open-tab", "-p", "workshop", "data:text/html,<title>Inbox $(touch "+trap+")</title>")
+	var tabs []switchboard.Tab
+	browsertest.Eventually(t, "the title", func() bool {
+		tabs = bptest.JSON[[]switchboard.Tab](user, "tabs", "-p", "workshop")
+		return len(tabs) == 2 && tabs[0].Title == "Inbox $(touch "+trap+")"
+	})
+	for _, shell := range []struct{ name, bare, setup string }{
+		{"bash", "--norc", "source /usr/share/bash-completion/bash_completion; source <(bp completion bash)"},
+		{"zsh", "-f", "autoload -U compinit; compinit -u -D; source <(bp completion zsh)"},
+		{"fish", "--no-config", "bp completion fish | source"},
+	} {
+		t.Run(shell.name, func(t *testing.T) {
+			term := tuitest.Open(t, user, 200, 40, browsertest.Program(t, shell.name), shell.bare)
+			term.Press(shell.setup+"; echo ready-to''-go", "Enter")
+			term.Await(`^ready-to-go`)
+			for typed, want := range map[string]string{
+				"bp switch wo":          `bp switch workshop`,
+				"bp reset ho":           `bp reset homestead`,
+				"bp tabs --profile h":   `--profile homestead`,
+				"bp add x --browser ed": `--browser edge`,
+				"bp -p workshop close-tab " + tabs[1].ID[:8] + " ": `close-tab \w+ ` + tabs[0].ID[:8],
+				"bp -p workshop text --tab " + tabs[1].ID[:6]:      `--tab ` + tabs[1].ID[:8],
+			} {
+				term.Press("C-e", "C-u", typed, "Tab")
+				term.Await(want)
+			}
+			term.Press("C-e", "C-u", "bp -p workshop activate-tab ", "Tab", "Tab", "Tab")
+			term.Await(tabs[0].ID[:8] + `.*Inbox`)
+			if _, err := os.Stat(trap); err == nil {
+				t.Error("the shell ran a tab's title")
+			}
+		})
+	}
+	if state := bptest.JSON[switchboard.Status](user, "status", "homestead").State; state != switchboard.Stopped {
+		t.Errorf("completing left a browser %s", state)
+	}
+}
+
+func TestResetAsksOnATerminal(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT}}}`)
+	dir := user.Profile("work").DataDir
+	if _, err := datadir.Claim(dir, "Default"); err != nil {
+		t.Fatal(err)
+	}
+	for _, answer := range [][]string{{"Enter"}, {"no", "Enter"}, {"C-d"}, {"C-c"}, {"y", "Enter"}} {
+		term := tuitest.Open(t, user, 200, 10, "sh", "-c", `trap : INT; bp reset work; echo "exit $?"; cat`)
+		term.Await(`delete every login of "work".*\[y/N\]`)
+		term.Press(answer...)
+		term.Await(`exit \d`)
+		if erased := datadir.Size(dir) == 0; erased != (answer[0] == "y") {
+			t.Errorf("after %v, erased is %v:\n%s", answer, erased, term.Screen())
+		}
+	}
+}
