@@ -2,7 +2,7 @@ export BP_TOOLS ?= $(HOME)/.cache/bp-dev
 export CGO_ENABLED = 0
 WITH_TOOLS = PATH="$(BP_TOOLS)/node/bin:$(BP_TOOLS)/bin:$$PATH"
 
-.PHONY: run build test lint cross bench install uninstall docs dist
+.PHONY: run build test lint cross bench install uninstall docs dist picture
 
 # Build bp, install a browser if there is none, and run bp with ARGS.
 run: build
@@ -72,3 +72,8 @@ dist: docs
 	@.ci/setup dist
 	rm -rf dist
 	$(WITH_TOOLS) go run ./cmd/bpdist release dist $(TARGETS)
+
+# Photograph the real TUI into docs/tui.png. It needs tmux.
+picture: build
+	@.ci/setup test
+	go run ./tui/picture $(ARGS)

@@ -10,6 +10,9 @@ func (m *model) onKeys(msg tea.KeyMsg) tea.Cmd {
 	if msg.Paste {
 		return m.onKey(msg)
 	}
+	if report, ok := m.mendMouse(msg); ok {
+		return report
+	}
 	var cmds []tea.Cmd
 	if msg.Alt && msg.Type != tea.KeyBackspace { // no key here uses Alt, so this was Escape and another
 		msg.Alt = false

@@ -36,6 +36,7 @@ type model struct {
 	dialog        dialog
 	message       message
 	lastClick     click
+	tornReport    bool
 
 	jobs     int
 	switches turns

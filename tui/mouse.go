@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"image"
 	"time"
 
@@ -60,6 +61,25 @@ func (m *model) onMouse(msg tea.MouseMsg) tea.Cmd {
 	}
 	m.lastClick = click{}
 	return tea.Batch(moved, m.onKey(tea.KeyMsg{Type: tea.KeyEnter}))
+}
+
+// mendMouse deals with a mouse report that bubbletea has torn at the end of its read buffer, as a
+// quick scroll makes it do. The pieces arrive as Alt-[ and "<65;10;5M", and must not pass for keys.
+func (m *model) mendMouse(msg tea.KeyMsg) (cmd tea.Cmd, wasPiece bool) {
+	afterStart := m.tornReport
+	if m.tornReport = msg.String() == "alt+["; m.tornReport {
+		return nil, true
+	}
+	var button, x, y int
+	var action rune
+	if _, err := fmt.Sscanf(string(msg.Runes), "<%d;%d;%d%c", &button, &x, &y, &action); !afterStart || err != nil {
+		return nil, false
+	}
+	pressed, known := map[int]tea.MouseButton{0: tea.MouseButtonLeft, 64: tea.MouseButtonWheelUp, 65: tea.MouseButtonWheelDown}[button]
+	if !known || action != 'M' {
+		return nil, true
+	}
+	return m.onMouse(tea.MouseMsg{X: x - 1, Y: y - 1, Button: pressed}), true
 }
 
 func (m *model) clickHint(x int) tea.Cmd {

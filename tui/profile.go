@@ -64,7 +64,7 @@ const maxShown = 1000
 
 func newTab(target devtools.Target) tab {
 	clip := func(text string) string { return plaintext.Line(text[:min(len(text), maxShown)]) }
-	t := tab{id: target.ID, url: target.URL, title: clip(target.Title), address: clip(strings.TrimPrefix(target.URL, "https://"))}
+	t := tab{id: target.ID, url: target.URL, title: clip(target.Title), address: clip(strings.TrimPrefix(strings.TrimPrefix(target.URL, "https://"), "http://"))}
 	if strings.Count(t.address, "/") == 1 {
 		t.address = strings.TrimSuffix(t.address, "/")
 	}

@@ -98,7 +98,7 @@ func TestItFollowsChangesFromOutside(t *testing.T) {
 	term := tuitest.OpenBP(t, user, 130, 30)
 	user.Run("switch", "work")
 	user.Run("open-tab", titled(t)+"/outside")
-	term.Await(`\* work +● running .* 2 .*The outside page`)
+	term.Await(`The outside page(?s:.*)\* work +● running .* 2 `)
 
 	user.WriteConfig(`{"profiles": {"work": {"port": $PORT, "color_scheme": "dark"}, "third": {"port": $PORT3}}}`)
 	term.Await(`third +○ stopped`)
@@ -193,12 +193,13 @@ func TestTheMouseWorks(t *testing.T) {
 		term.Await(`Tabs in two`)
 		term.Click(tuitest.LeftButton, 1, "Tab 3 ")
 		term.Await(` 4 of 50 `)
-		term.Click(tuitest.WheelDown, 30, "Tab 3 ")
+		term.Click(tuitest.WheelDown, 30, "Tab 3 ") // more than bubbletea reads at once
 		term.Await(`Tab 33 (?s:.*) 34 of 50 `)
 		term.Click(tuitest.LeftButton, 2, "one ")
 		term.Await(`Switched to one`)
 		term.Click(tuitest.LeftButton, 1, "q quit")
 		term.Await(`^exit 0`)
+		user.Run("disconnect")
 	}
 }
 

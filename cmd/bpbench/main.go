@@ -23,6 +23,7 @@ var suites = []suite{
 	{"switchboard", benchSwitchboard},
 	{"cold-start", benchColdStart},
 	{"looker", benchLooker},
+	{"tui", benchTUI},
 }
 
 func main() {

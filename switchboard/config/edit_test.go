@@ -169,15 +169,15 @@ func TestAddingOnlyInserts(t *testing.T) {
 			rt.Fatal(err)
 		}
 		c.check(rt, after, append(c.names, "new"))
+		if len(c.names) == 0 { // "{ }" is opened up, and its space gives way to line breaks
+			return
+		}
 		rest := after
 		for _, r := range c.text {
 			var found bool
 			if _, rest, found = strings.Cut(rest, string(r)); !found {
 				rt.Fatalf("a byte was lost in %q", after)
 			}
-		}
-		if len(c.names) == 0 {
-			return
 		}
 		if undone, err := edited(t, paths, after, removing("new")); err != nil || strings.Join(strings.Fields(undone), " ") != strings.Join(strings.Fields(c.text), " ") {
 			rt.Fatalf("removing it again gave %q, %v", undone, err)

@@ -43,8 +43,8 @@ type studio struct {
 func main() {
 	var s studio
 	flag.StringVar(&s.bp, "bp", "bin/bp", "the bp to photograph")
-	flag.IntVar(&s.width, "width", 120, "the terminal's columns")
-	flag.IntVar(&s.height, "height", 20, "the terminal's rows")
+	flag.IntVar(&s.width, "width", 124, "the terminal's columns")
+	flag.IntVar(&s.height, "height", 18, "the terminal's rows")
 	out := flag.String("out", "docs/tui.png", "the file to write")
 	light := flag.Bool("light", false, "draw a light terminal")
 	flag.Parse()

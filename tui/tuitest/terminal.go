@@ -101,7 +101,11 @@ func (term *Terminal) Click(button, times int, text string) {
 	for y, line := range strings.Split(term.Screen(), "\n") {
 		if before, _, found := strings.Cut(line, text); found {
 			event := fmt.Sprintf("\x1b[<%d;%d;%d", button, ansi.StringWidth(before)+1, y+1)
-			term.Tmux("send-keys", "-l", strings.Repeat(event+"M"+event+"m", times))
+			events := event + "M"
+			if button == LeftButton { // a wheel is never released
+				events += event + "m"
+			}
+			term.Tmux("send-keys", "-l", strings.Repeat(events, times))
 			return
 		}
 	}
