@@ -18,7 +18,7 @@ func onSilentTerminal(t *testing.T, user *bptest.User, typed, script string) str
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", script, bptest.Binary(t))
 	// Under TERM=screen or CI=1 the libraries would ask nothing anyway.
-	cmd.Env = append(user.Command().Env, "TERM=xterm-256color", "CI=", "TMUX=", "SSH_CONNECTION=192.0.2.1 1 192.0.2.2 22")
+	cmd.Env = user.With("TERM=xterm-256color", "CI=", "TMUX=", "SSH_CONNECTION=192.0.2.1 1 192.0.2.2 22").Command().Env
 	terminal, err := pty.Start(cmd)
 	if err != nil {
 		t.Fatal(err)
