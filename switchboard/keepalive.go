@@ -17,7 +17,9 @@ func (b *Board) restPath(p *config.Profile) string {
 // intend notes that a keep_alive profile is about to be started or stopped on
 // purpose, and keeps KeepAlive waiting until done is called.
 func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done func(), err error) {
-	if !p.KeepAlive && p.Health == nil { // the switchboard starts a browser for its health check too
+	// The switchboard starts a browser for its health check too. A profile that
+	// lacks a ${VAR} here is read only in part, and may be valid there.
+	if !p.KeepAlive && p.Health == nil && p.Err == nil {
 		return func() {}, nil
 	}
 	if done, err = atomicfile.Lock(ctx, b.restPath(p)); err != nil {

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 
 	"bp/switchboard"
@@ -20,6 +21,9 @@ func keepAlive(ctx context.Context, s *Server) {
 			return
 		}
 		for _, p := range board.Config.Profiles {
+			if own, err := s.settings.board(p.Name); p.Err != nil && err == nil { // a command may have brought the ${VAR} that it lacks
+				p = cmp.Or(own.Config.Find(p.Name), p)
+			}
 			if p.KeepAlive && !p.IsRemote() && !isAlive(board, p) && !board.Rests(p) {
 				starting.try(p.Name, func() { s.revive(ctx, p) })
 			}

@@ -115,9 +115,11 @@ func TestSwitchboardEndsWithItsStateFolder(t *testing.T) {
 
 func TestKeepAliveUndoesACrashButNoStop(t *testing.T) {
 	t.Parallel()
-	user := bptest.New(t, `{"profiles": {"a": {"port": $PORT, "keep_alive": true}, "canary": {"port": $PORT2, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
+	const kept = `"a": {"port": $PORT, "headers": {"http://site.test": {"X-Key": "${KEY}"}}, "keep_alive": true}`
+	user := bptest.New(t, `{"profiles": {`+kept+`, "canary": {"port": $PORT2, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
 	user.Script("failing", "echo no such library >&2; exit 1")
-	status := func() switchboard.Status { return user.Board().Status(t.Context(), user.Profile("a")) }
+	keyless, user := user, user.With("KEY=key")
+	status := func() switchboard.Status { return bptest.JSON[switchboard.Status](user, "status", "a") }
 	runningBesides := func(old int) (pid int) {
 		browsertest.Eventually(t, "keep_alive", func() bool {
 			now := status()
@@ -133,8 +135,8 @@ func TestKeepAliveUndoesACrashButNoStop(t *testing.T) {
 	check(t, syscall.Kill(first, syscall.SIGKILL))
 	runningBesides(first)
 
-	user.Run("stop", "a")
-	user.WriteConfig(`{"profiles": {"a": {"port": $PORT, "keep_alive": true}, "second-canary": {"port": $PORT2, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
+	keyless.Run("stop", "a")
+	user.WriteConfig(`{"profiles": {` + kept + `, "second-canary": {"port": $PORT2, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
 	browsertest.Eventually(t, "keep_alive to go round", func() bool { return strings.Count(said(), `cannot start "second-canary"`) >= 3 })
 	if now := status(); now.State != switchboard.Stopped {
 		t.Fatalf("after bp stop it is %s", now.State)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"bp/devtools/fault"
 	"bp/switchboard"
@@ -27,6 +28,8 @@ type link struct {
 type links struct {
 	mu  sync.Mutex
 	all map[*link]struct{}
+	// ended counts the links that have come and gone.
+	ended atomic.Int64
 }
 
 // cutError is why a link was cut, in words for its client.
@@ -99,6 +102,7 @@ func (s *Server) unpin(pin string) (string, error) {
 
 func (ls *links) remove(l *link) {
 	close(l.done)
+	ls.ended.Add(1)
 	ls.mu.Lock()
 	defer ls.mu.Unlock()
 	delete(ls.all, l)

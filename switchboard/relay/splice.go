@@ -18,7 +18,8 @@ import (
 const (
 	// chromiumReadLimit is the size of message at which Chromium hangs up without a word.
 	chromiumReadLimit = 100 << 20
-	chunkBytes        = 32 << 10
+	firstChunkBytes   = 4 << 10
+	lastChunkBytes    = 256 << 10
 	// A client that has stopped reading must not hold up a switch.
 	cutPatience      = 100 * time.Millisecond
 	farewellPatience = 5 * time.Second
@@ -82,9 +83,13 @@ func splice(ctx context.Context, w http.ResponseWriter, r *http.Request, browser
 
 // pump copies until it cannot, and reports whether that was the reader's doing.
 func pump(to io.Writer, from io.Reader, outline *frames) (readerEnded bool) {
-	chunk := make([]byte, chunkBytes)
-	for {
-		n, err := from.Read(chunk)
+	chunk := make([]byte, firstChunkBytes)
+	for n := 0; ; {
+		if n == len(chunk) && n < lastChunkBytes { // most connections never see a large message
+			chunk = make([]byte, 4*n)
+		}
+		var err error
+		n, err = from.Read(chunk)
 		if n > 0 {
 			outline.pass(chunk[:n])
 			if _, err := to.Write(chunk[:n]); err != nil {

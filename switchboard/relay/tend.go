@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -32,6 +34,7 @@ func everyTick(ctx context.Context, do func()) {
 func (s *Server) tend() {
 	var holding retries
 	defer holding.wait()
+	var endedBefore, endedWhenFreed int64
 	everyTick(s.life, func() {
 		if _, err := os.Stat(s.home.ServerPath()); errors.Is(err, os.ErrNotExist) {
 			s.stop(errors.New("the switchboard's state folder is gone, so no command could reach it"))
@@ -45,6 +48,14 @@ func (s *Server) tend() {
 		}
 		s.tunnels.closeStale(s.whereNow)
 		s.tendHolds(&holding)
+		// Go would keep what a rush of clients needed for minutes.
+		ended := s.links.ended.Load()
+		if ended == endedBefore && ended != endedWhenFreed {
+			runtime.GC() // pooled buffers outlive one collection
+			debug.FreeOSMemory()
+			endedWhenFreed = ended
+		}
+		endedBefore = ended
 	})
 }
 

@@ -126,7 +126,9 @@ func lastingPath(program switchboard.Program) (string, error) {
 func run(ctx context.Context, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandPatience)
 	defer cancel()
-	out, err := exec.CommandContext(ctx, program, args...).CombinedOutput()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.WaitDelay = time.Second // or a child that holds its output would outlast the deadline
+	out, err := cmd.CombinedOutput()
 	said := strings.TrimSpace(string(out))
 	if err != nil {
 		return "", fmt.Errorf("`%s %s` failed (%w): %s", program, strings.Join(args, " "), err, said)

@@ -17,7 +17,7 @@ import (
 const systemctl = `echo "systemctl $*" >> "$HOME_DIR/calls"
 unit=$XDG_CONFIG_HOME/systemd/user/$3
 case $2 in
-restart) cd /; eval "env -i $(sed -n 's/^Environment=//p; s/^ExecStart=//p' "$unit" | tac | tr '\n' ' ')" >/dev/null 2>&1 & ;;
+restart) cd /; sh -c "exec env -i $(sed -n 's/^Environment=//p; s/^ExecStart=//p' "$unit" | tac | tr '\n' ' ')" >/dev/null 2>&1 & ;;
 disable) bp serve --stop ;;
 esac`
 
