@@ -135,13 +135,14 @@ func (e *Endpoint) ActivateTab(ctx context.Context, id string) error {
 
 // CloseTabs closes tabs and returns once they are gone. One that is gone already is no error.
 func (e *Endpoint) CloseTabs(ctx context.Context, ids ...string) error {
-	for _, id := range ids {
-		if err := e.tellTab(ctx, "/json/close/", id); err != nil && !errors.Is(err, ErrNoTarget) {
-			return err
-		}
+	if err := e.askToClose(ctx, ids); err != nil {
+		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
 	defer cancel()
+	// The browser forgets the request if the tab's page changes just then.
+	again := time.NewTicker(time.Second)
+	defer again.Stop()
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
 		targets, err := e.Targets(ctx)
 		if err != nil {
@@ -153,10 +154,21 @@ func (e *Endpoint) CloseTabs(ctx context.Context, ids ...string) error {
 		}
 		select {
 		case <-time.After(pause):
+		case <-again.C:
+			_ = e.askToClose(ctx, ids) // the list has the last word
 		case <-ctx.Done():
 			return fmt.Errorf("tab %s is still open; its page may be asking whether to leave: %w", targets[open].ID, ctx.Err())
 		}
 	}
+}
+
+func (e *Endpoint) askToClose(ctx context.Context, ids []string) error {
+	for _, id := range ids {
+		if err := e.tellTab(ctx, "/json/close/", id); err != nil && !errors.Is(err, ErrNoTarget) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *Endpoint) tellTab(ctx context.Context, verbPath, id string) error {

@@ -58,6 +58,8 @@ func TestLaunchMembersReachThePage(t *testing.T) {
 	}
 	if _, err := home.Board().Start(t.Context(), home.Profile("work"), switchboard.AsConfigured); err == nil || !strings.Contains(err.Error(), "did not load") {
 		t.Errorf("a broken extension gave %v", err)
+	} else if strings.Contains(err.Error(), "still open") {
+		t.Errorf("a tab that was changing its page did not close: %v", err)
 	}
 }
 
