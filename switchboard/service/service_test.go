@@ -38,7 +38,7 @@ func TestInstallStartsAtBootAndServesTheSameConfig(t *testing.T) {
 	}
 	text, _ := os.ReadFile(unit)
 	calls, _ := os.ReadFile(filepath.Join(user.Dir, "calls"))
-	for _, want := range []string{"\nKillMode=process\n", "\nWantedBy=default.target\n", "loginctl enable-linger", "systemctl --user enable " + filepath.Base(unit)} {
+	for _, want := range []string{"\nKillMode=process\n", "\nWantedBy=default.target\n", "loginctl enable-linger", "systemctl --user enable " + unit} {
 		if !strings.Contains(string(text)+string(calls), want) {
 			t.Errorf("want %q in:\n%s%s", want, text, calls)
 		}

@@ -55,7 +55,8 @@ func (s systemd) start(ctx context.Context) error {
 			return fmt.Errorf("%w\nThe unit would not start at boot. Run `sudo loginctl enable-linger %s` and try again; without systemd, have your init system run `bp serve`", err, user)
 		}
 	}
-	for _, args := range [][]string{{"--user", "daemon-reload"}, {"--user", "enable", s.unit()}, {"--user", "restart", s.unit()}} {
+	// Enabling by path links the unit in, should systemd not share this shell's XDG_CONFIG_HOME.
+	for _, args := range [][]string{{"--user", "daemon-reload"}, {"--user", "enable", s.file()}, {"--user", "restart", s.unit()}} {
 		if _, err := run(ctx, "systemctl", args...); err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ Its root reaches the active profile, and /p/NAME reaches that profile whatever i
 A command that needs the switchboard starts one in the background, which does neither of
 those chores; this takes over from it. Ending the switchboard closes no browser and no tab.`,
 		Example: `  bp serve
-  bp serve --install    # start it at boot, with systemd or launchd
+  bp serve --install    # start it at boot with systemd, or at login with launchd
   bp serve --stop`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
