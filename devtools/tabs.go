@@ -125,6 +125,9 @@ func (e *Endpoint) OpenBackgroundTab(ctx context.Context) (id string, err error)
 	defer browser.Close()
 	var created target.CreateTargetReply
 	err = browser.Call(ctx, "Target.createTarget", target.NewCreateTargetArgs(BlankPage).SetNewWindow(true).SetBackground(true), &created)
+	if err == nil {
+		err = e.setUpTab(ctx, string(created.TargetID))
+	}
 	return string(created.TargetID), err
 }
 

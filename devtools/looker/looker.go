@@ -29,6 +29,8 @@ type Request struct {
 	PageSize int      // by default, DefaultPageSize
 	Raw      bool     // write cells as received, even those that a spreadsheet would run
 	Sources  []string // names or ids; by default, every source
+	// Place, if set, vets the folder once it is known, and returns its path.
+	Place func(dir string) (string, error)
 	// Progress is called on Export's own goroutine.
 	Progress func(Progress)
 }
@@ -133,7 +135,13 @@ func (e *exporter) run(ctx context.Context, out *folder) ([]Exported, error) {
 	if len(e.Sources) == 0 {
 		e.remarkOnUnused(found)
 	}
-	if err := out.open(cmp.Or(e.OutDir, found.report.folderName())); err != nil {
+	dir := cmp.Or(e.OutDir, found.report.folderName())
+	if e.Place != nil {
+		if dir, err = e.Place(dir); err != nil {
+			return nil, err
+		}
+	}
+	if err := out.open(dir); err != nil {
 		return nil, err
 	}
 	var exported []Exported

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 
 	"bp/devtools/fault"
@@ -26,6 +27,11 @@ type Framing struct {
 	Target   string // one element
 	Format   string // png, jpeg or webp
 	MaxSide  int    // scale and crop to this many pixels a side
+}
+
+// FormatFor returns the format that a file's name asks for, or "" for the usual one.
+func FormatFor(path string) string {
+	return map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[strings.ToLower(filepath.Ext(path))]
 }
 
 // Image is a screenshot.

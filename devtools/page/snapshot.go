@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type View struct {
 	Plain        bool   // readable text in place of roles and refs
 
 	Full        bool // no cap on size
+	MaxBytes    int  // replaces DefaultMaxBytes
 	MaxElements int  // a cap on the lines with a ref in each part
 	Part        int  // which part of a capped snapshot, from 1
 }
@@ -66,7 +68,7 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (snapshot Snapshot, err e
 func (r *run) snapshot(view View) (Snapshot, error) {
 	options := readOptions{Budget: math.MaxInt32, ControlsOnly: view.ControlsOnly, URLs: view.URLs, Plain: view.Plain, AllOptions: true}
 	if !view.Full && view.Find == "" {
-		options.Budget, options.AllOptions = view.Part*DefaultMaxBytes+readAhead, false
+		options.Budget, options.AllOptions = view.Part*cmp.Or(view.MaxBytes, DefaultMaxBytes)+readAhead, false
 	}
 	page, err := r.read(view.In, options)
 	if err != nil {
@@ -130,7 +132,7 @@ func partOf(lines []line, view View) (part []line, more bool, err error) {
 		if hasRef {
 			width, count = width+refWidth, 1
 		}
-		full := !view.Full && size+width > DefaultMaxBytes || view.MaxElements > 0 && elements+count > view.MaxElements
+		full := !view.Full && size+width > cmp.Or(view.MaxBytes, DefaultMaxBytes) || view.MaxElements > 0 && elements+count > view.MaxElements
 		if full && i > start {
 			if number == view.Part {
 				return lines[start:i], true, nil

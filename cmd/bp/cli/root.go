@@ -104,6 +104,8 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 		newEnvCmd(a),
 		newExecCmd(a),
 		newServeCmd(a),
+		newMCPCmd(a),
+		newSkillCmd(a),
 		newLookerCmd(a),
 	)
 	addGroup(root, "Managing",

@@ -32,7 +32,7 @@ func newScreenshotCmd(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&framing.Target, "in", "", "only this `TARGET`")
 	cmd.Flags().IntVar(&framing.MaxSide, "max-side", 0, "scale or crop to this many pixels a side")
 	return a.inPage(cmd, switchboard.Reading, func(ctx context.Context, tab openPage, args []string) error {
-		framing.Format = map[string]string{".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}[strings.ToLower(filepath.Ext(optionalArg(args, 0)))]
+		framing.Format = page.FormatFor(optionalArg(args, 0))
 		image, err := tab.Screenshot(ctx, framing)
 		if err != nil {
 			return fmt.Errorf("%s: %w", tab.profile, err)

@@ -1,0 +1,191 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"bp/devtools/page"
+	"bp/devtools/plaintext"
+	"bp/switchboard"
+	"bp/switchboard/config"
+)
+
+// maxTimeout is the longest that an agent may ask a call to wait.
+const maxTimeout = time.Hour
+
+// call is one use of a tool, on the config as it is now.
+type call struct {
+	*connection
+	ctx      context.Context
+	request  *sdk.CallToolRequest
+	board    *switchboard.Board
+	name     string // of the profile; it stays the same if a later call moves the connection
+	progress *progress
+	cancels  []context.CancelFunc
+
+	replyMu sync.Mutex
+	lines   []string
+	image   *sdk.ImageContent
+}
+
+func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest, t tool) *sdk.CallToolResult {
+	c := &call{connection: conn, ctx: ctx, request: request, progress: reportProgress(ctx, request)}
+	defer c.end()
+	var err error
+	c.board, err = switchboard.Open(conn.Paths, c.remark)
+	if c.name = conn.bind(c.board); err == nil {
+		c.board.Program = conn.Program
+		c.board.ReviveServer(ctx)
+		conn.addresses.follow(c.board)
+		err = t.run(c, request.Params.Arguments)
+	}
+	if errors.Is(err, errNeedRoots) {
+		return askForRoots()
+	}
+	if err != nil {
+		c.remark("Error: " + err.Error())
+	}
+	c.replyMu.Lock()
+	defer c.replyMu.Unlock()
+	heading := "[profile " + plaintext.Line(c.name) + "]"
+	if c.name == "" {
+		heading = "[no profile]"
+	}
+	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: strings.Join(append([]string{heading}, c.lines...), "\n")}}}
+	if c.image != nil {
+		result.Content = append(result.Content, c.image)
+	}
+	return result
+}
+
+func (c *call) end() {
+	c.progress.stop()
+	for _, cancel := range c.cancels {
+		cancel()
+	}
+}
+
+// show adds text to the reply as it is.
+func (c *call) show(text string) {
+	c.replyMu.Lock()
+	defer c.replyMu.Unlock()
+	if text != "" {
+		c.lines = append(c.lines, text)
+	}
+}
+
+func (c *call) sayf(format string, args ...any) {
+	c.show(plaintext.Line(fmt.Sprintf(format, args...)))
+}
+
+// remark adds a message that was written for the command line.
+func (c *call) remark(message string) {
+	c.show(plaintext.Block(forAgents(message)))
+}
+
+// deadline is the argument of the tools that may have to wait long.
+type deadline struct {
+	Timeout float64 `json:"timeout,omitempty" jsonschema:"seconds, default 30"`
+}
+
+// limit bounds the rest of the call. One that may launch a browser gets launch_timeout on top of the usual time.
+func (c *call) limit(asked deadline, mayLaunch bool) {
+	length := page.DefaultTimeout
+	if mayLaunch {
+		length += c.board.Config.LaunchTimeout
+	}
+	if length = cmp.Or(c.Timeout, length); asked.Timeout > 0 {
+		length = seconds(asked.Timeout)
+	}
+	c.limitTo(length)
+}
+
+func seconds(count float64) time.Duration {
+	return time.Duration(min(count, maxTimeout.Seconds()) * float64(time.Second))
+}
+
+func (c *call) limitTo(length time.Duration) {
+	ctx, cancel := context.WithTimeout(c.ctx, length)
+	c.ctx, c.cancels = ctx, append(c.cancels, cancel)
+}
+
+// chosen returns the connection's profile, which is valid.
+func (c *call) chosen() (*config.Profile, error) {
+	if c.name == "" {
+		return nil, c.noProfile()
+	}
+	return c.board.Profile(c.name)
+}
+
+func (c *call) noProfile() error {
+	names := c.board.Config.Names()
+	if len(names) == 0 {
+		return errors.New("there is no profile yet; browser_start or navigate makes one named default")
+	}
+	return fmt.Errorf("this connection has no profile; choose one with browser_profile (%s)", strings.Join(names, ", "))
+}
+
+// chosenOrFirst is chosen, except that with no profiles at all it adds the first.
+func (c *call) chosenOrFirst() (*config.Profile, error) {
+	if c.name != "" || len(c.board.Config.Profiles) > 0 {
+		return c.chosen()
+	}
+	profile, err := c.board.ProfileOrFirst(c.ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	c.moveTo(profile.Name)
+	if c.board, err = c.board.Reload(); err == nil {
+		c.addresses.follow(c.board)
+	}
+	return profile, err
+}
+
+func (c *call) moveTo(name string) {
+	c.name = name
+	c.locked(func() { c.profile, c.disconnected = name, name == "" })
+}
+
+// connect returns the profile's running browser, and launches nothing.
+func (c *call) connect() (*switchboard.Browser, error) {
+	profile, err := c.chosen()
+	if err != nil {
+		return nil, err
+	}
+	// browser_status tells of settings that need a restart, so every call need not.
+	return c.visit(c.board.Quiet().Connect(c.ctx, profile))
+}
+
+// start returns the profile's browser, launching it if need be.
+func (c *call) start(mode switchboard.Mode) (*switchboard.Browser, error) {
+	profile, err := c.chosenOrFirst()
+	if err != nil {
+		return nil, err
+	}
+	return c.visit(c.board.Quiet().Start(c.ctx, profile, mode))
+}
+
+func (c *call) visit(browser *switchboard.Browser, err error) (*switchboard.Browser, error) {
+	if err != nil {
+		return nil, err
+	}
+	if browser.Launched {
+		c.sayf("started the browser, %s", describeMode(browser.Instance.Headless))
+	}
+	c.locked(func() { c.visited[browser.Profile.Name] = visit{c.board, browser} })
+	return browser, nil
+}
+
+func describeMode(headless bool) string {
+	if headless {
+		return "headless"
+	}
+	return "with a window"
+}

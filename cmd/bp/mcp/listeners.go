@@ -1,0 +1,85 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	ps "github.com/shirou/gopsutil/v4/process"
+
+	"bp/devtools"
+	"bp/launcher/process"
+	"bp/switchboard"
+)
+
+// unseenFor is how long a port whose listener cannot be seen goes without another look.
+const unseenFor = 10 * time.Second
+
+// listeners finds the ports that no config names: a live view, a tunnel, the
+// browser of a data folder or of another config. The search is slow, so its
+// answer is kept for as long as the listener lives.
+type listeners struct {
+	mu     sync.Mutex
+	byPort map[int]listener
+}
+
+type listener struct {
+	process  process.ID
+	expires  time.Time // if there is no process to go by
+	controls bool
+}
+
+func (l *listeners) controlsBrowser(board *switchboard.Board, port int) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if known, ok := l.byPort[port]; ok && (time.Now().Before(known.expires) || known.process.Alive()) {
+		return known.controls
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), devtools.StepTimeout)
+	defer cancel()
+	found := listener{expires: time.Now().Add(unseenFor)}
+	if pid := process.Listener(ctx, port); pid != 0 {
+		id, _ := process.Identify(pid)
+		found = listener{process: id, controls: isBP(pid) || isBrowserOn(pid, port) || isUnderSwitchboard(board, pid)}
+	}
+	if l.byPort == nil {
+		l.byPort = map[int]listener{}
+	}
+	l.byPort[port] = found
+	return found.controls
+}
+
+// forget has a port looked at again.
+func (l *listeners) forget(port int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.byPort, port)
+}
+
+func isBP(pid int) bool {
+	name, err := (&ps.Process{Pid: int32(pid)}).Name()
+	own, _ := (&ps.Process{Pid: int32(os.Getpid())}).Name()
+	return err == nil && name == own
+}
+
+func isBrowserOn(pid, port int) bool {
+	args := strings.Fields(process.CommandLine(pid))
+	return slices.Contains(args, fmt.Sprint("--remote-debugging-port=", port)) || slices.Contains(args, "--remote-debugging-port=0")
+}
+
+// isUnderSwitchboard finds a tunnel, which may be a few scripts deep.
+func isUnderSwitchboard(board *switchboard.Board, pid int) bool {
+	const deepest = 8
+	server, running := board.Server()
+	for ancestor, depth := int32(pid), 0; running && ancestor > 1 && depth < deepest; depth++ {
+		if int(ancestor) == server.Process.PID {
+			return true
+		}
+		ancestor, _ = (&ps.Process{Pid: ancestor}).Ppid()
+	}
+	return false
+}
