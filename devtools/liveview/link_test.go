@@ -128,12 +128,12 @@ func (r rig) frames(t *testing.T) {
 		}
 	}
 
-	next := func() int {
-		browsertest.Eventually(t, "a frame", func() bool { return len(shades) > 0 })
+	next := func(what string) int {
+		browsertest.Eventually(t, what, func() bool { return len(shades) > 0 })
 		return <-shades
 	}
 
-	next()
+	next("the first frame")
 	const steps = 40
 	browsertest.Eval[any](t, r.remote.Endpoint, tab, fmt.Sprintf(`(async () => {
 		for (let i = %d; i >= 0; i--) {
@@ -147,7 +147,7 @@ func (r rig) frames(t *testing.T) {
 	received := 0
 	for shade := 255; shade > 2; received++ {
 		drawn()
-		shade = next()
+		shade = next(fmt.Sprint("a frame after shade ", shade))
 	}
 	if received > steps/4 {
 		t.Errorf("it took %d frames to catch up with %d changes", received, steps)
@@ -157,6 +157,6 @@ func (r rig) frames(t *testing.T) {
 	select {
 	case <-shades:
 		t.Error("a still page sent a frame")
-	case <-time.After(time.Second):
+	case <-time.After(1500 * time.Millisecond):
 	}
 }

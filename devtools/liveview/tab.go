@@ -1,11 +1,8 @@
 package liveview
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
-	"encoding/binary"
-	"errors"
 	"time"
 
 	"github.com/mafredri/cdp/protocol/page"
@@ -18,8 +15,6 @@ const (
 	binding = "bpViewReport"
 	// silenceLimit is how long a new tab may say nothing before the person is told.
 	silenceLimit = 3 * time.Second
-	refusalPause = 50 * time.Millisecond
-	jpegQuality  = 80
 )
 
 var (
@@ -42,10 +37,12 @@ type tab struct {
 	Cursor     string `json:"cursor"`
 	Trouble    string `json:"trouble"` // "silent" or "crashed"
 
-	stage   *stage
-	conn    *devtools.Conn
-	isPopup bool
-	prompt  *prompt
+	stage    *stage
+	conn     *devtools.Conn
+	isPopup  bool
+	prompt   *prompt
+	retake   *time.Timer
+	retaking bool // the screencast has started, and shown nothing new yet
 }
 
 // send does not wait for the reply, which a tab withholds while it shows a dialog.
@@ -182,44 +179,4 @@ func (t *tab) step(by int) {
 	if to := history.CurrentIndex + by; err == nil && to >= 0 && to < len(history.Entries) {
 		t.send("Page.navigateToHistoryEntry", page.NewNavigateToHistoryEntryArgs(history.Entries[to].ID))
 	}
-}
-
-// startFilming tries again after a refusal, which the browser gives while it swaps documents.
-func (t *tab) startFilming() {
-	if t.isPopup {
-		t.send("Page.bringToFront", nil)
-	}
-	started := t.send("Page.startScreencast", params{"format": "jpeg", "quality": jpegQuality, "sendLastFrame": true})
-	go func() {
-		if _, refused := errors.AsType[*devtools.CallError](started.Wait(nil)); refused {
-			time.Sleep(refusalPause)
-			t.stage.change(func() {
-				if t.stage.filmed == t {
-					t.stage.filmed = nil
-					t.stopFilming()
-				}
-			})
-		}
-	}()
-}
-
-func (t *tab) stopFilming() { t.send("Page.stopScreencast", nil) }
-
-// takeFrame keeps the newest picture, as the page's width and height in CSS
-// pixels (two big-endian uint32) and then a JPEG.
-func (t *tab) takeFrame(event devtools.Event) {
-	var shot page.ScreencastFrameReply
-	if event.Decode(&shot) != nil {
-		return
-	}
-	t.send("Page.screencastFrameAck", page.NewScreencastFrameAckArgs(shot.SessionID))
-	frame := make([]byte, 0, 8+len(shot.Data))
-	frame = binary.BigEndian.AppendUint32(frame, uint32(shot.Metadata.DeviceWidth))
-	frame = binary.BigEndian.AppendUint32(frame, uint32(shot.Metadata.DeviceHeight))
-	frame = append(frame, shot.Data...)
-	t.stage.change(func() {
-		if t.stage.filmed == t && !bytes.Equal(frame, t.stage.frame) {
-			t.stage.frame = frame
-		}
-	})
 }
