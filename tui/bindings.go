@@ -40,6 +40,7 @@ func bindings() []binding {
 		{bind("s", "start, without switching", "s"), profileKeys, hasProfile, withProfile((*model).start), "start", isStopped},
 		{bind("x", "stop", "x"), profileKeys, inProfiles, withProfile((*model).stop), "stop", isStoppable},
 		{bind("r", "restart", "r"), profileKeys, hasProfile, withProfile((*model).restart), "restart", needsRestart},
+		{bind("L", "sign in by hand", "L"), profileKeys, hasProfile, withProfile((*model).askForLogin), "login", isSignedOut},
 
 		{bind("enter", "bring to the front", "enter"), tabKeys, inTabs, withTab((*model).activateTab), "activate", nil},
 		{bind("x", "close", "x"), tabKeys, inTabs, withTab((*model).closeTab), "close", nil},

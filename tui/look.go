@@ -14,6 +14,7 @@ import (
 	"bp/launcher/datadir"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/signin"
 )
 
 const (
@@ -71,6 +72,7 @@ func lookAt(ctx context.Context, board *switchboard.Board, p *config.Profile) lo
 		state: status.State, problem: status.Error, endpoint: status.Endpoint, browser: browserName(status), product: status.Product,
 		headless: status.Headless, pid: status.PID, adopted: status.PID != 0 && !status.StartedByBP, changed: strings.Join(status.Changed, ", "),
 	}}
+	found.health, _ = signin.LastResult(board, p)
 	if status.State == switchboard.Running {
 		ctx, cancel := context.WithTimeout(ctx, switchboard.ListTimeout)
 		defer cancel()

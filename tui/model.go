@@ -94,6 +94,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.runEditor(msg)
 	case editorClosed:
 		cmd = m.afterEditor(msg)
+	case loginEnded:
+		cmd = m.afterLogin(msg)
 	case spinner.TickMsg:
 		if m.jobs > 0 {
 			m.spinner, cmd = m.spinner.Update(msg)

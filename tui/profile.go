@@ -8,6 +8,7 @@ import (
 	"bp/devtools/plaintext"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/signin"
 )
 
 // profile is a row of the profiles pane.
@@ -37,8 +38,9 @@ type facts struct {
 	product  string
 	headless bool
 	pid      int
-	adopted  bool   // someone else started it
-	changed  string // the members that a restart would apply
+	adopted  bool          // someone else started it
+	health   signin.Result // the last check, if there was one
+	changed  string        // the members that a restart would apply
 }
 
 func (p *profile) key() string { return p.Name }

@@ -145,5 +145,5 @@ func details(p *profile) [][2]string {
 	if data = homely(p.DataDir); p.Keep != config.KeepAll && !p.IsRemote() && p.Err == nil {
 		data = "temporary; keeps " + string(p.Keep)
 	}
-	return [][2]string{{"CDP", p.endpoint}, {"ssh", p.SSH}, {"version", p.product}, {"pid", process}, {"data", data}}
+	return [][2]string{{"CDP", p.endpoint}, {"login", describeHealth(p.health)}, {"ssh", p.SSH}, {"version", p.product}, {"pid", process}, {"data", data}}
 }

@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	googleSignIn = googleAccountsOrigin + "/"
+	// GoogleSignIn is where a login goes when nothing names a page.
+	GoogleSignIn = googleAccountsOrigin + "/"
 	windowPoll   = 300 * time.Millisecond
 )
 
@@ -50,7 +51,7 @@ type Login struct {
 
 // BeginLogin opens the sign-in page in a window or in the live view, and returns at once. The login outlives ctx.
 func BeginLogin(ctx context.Context, board *switchboard.Board, p *config.Profile, opts LoginOptions) (*Login, error) {
-	address, err := webURL(cmp.Or(opts.URL, cmp.Or(p.Health, &config.Health{}).URL, googleSignIn))
+	address, err := webURL(cmp.Or(opts.URL, cmp.Or(p.Health, &config.Health{}).URL, GoogleSignIn))
 	if err != nil {
 		return nil, err
 	}
