@@ -23,6 +23,8 @@ var suites = []suite{
 	{"switchboard", benchSwitchboard},
 	{"cold-start", benchColdStart},
 	{"looker", benchLooker},
+	{"live-view", benchLiveView},
+	{"state", benchState},
 	{"tui", benchTUI},
 }
 
