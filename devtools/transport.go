@@ -1,7 +1,9 @@
 package devtools
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -101,17 +103,43 @@ func (e *Endpoint) RequireHTTP() error {
 }
 
 func (e *Endpoint) roundTrip(ctx context.Context, method string, address *url.URL) (reply Reply, peer net.Addr, err error) {
+	header := e.header()
+	request := &http.Request{Method: method, URL: address, Header: header, Host: header.Get("Host")}
+	if address.Scheme == "http" {
+		return exchange(ctx, request)
+	}
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn: func(info httptrace.GotConnInfo) { peer = info.Conn.RemoteAddr() },
 	})
-	header := e.header()
-	request := &http.Request{Method: method, URL: address, Header: header, Host: header.Get("Host")}
 	response, err := transport.RoundTrip(request.WithContext(ctx)) //nolint:bodyclose // readReply closes it
 	if err != nil {
 		return Reply{}, nil, err
 	}
 	reply, err = readReply(response)
 	return reply, peer, err
+}
+
+// exchange sends one plain request on a connection of its own. A Transport's
+// pool and goroutines would cost a quick command more than the request does.
+func exchange(ctx context.Context, request *http.Request) (reply Reply, peer net.Addr, err error) {
+	conn, err := dialTCP(ctx, "tcp", net.JoinHostPort(request.URL.Hostname(), cmp.Or(request.URL.Port(), "80")))
+	if err != nil {
+		return Reply{}, nil, err
+	}
+	hangUp := func() { _ = conn.Close() }
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
+	var response *http.Response
+	if err = request.Write(conn); err == nil {
+		response, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, 2*maxReplyBytes)), request) //nolint:bodyclose // readReply closes it
+	}
+	if err == nil {
+		reply, err = readReply(response)
+	}
+	if err != nil {
+		err = cmp.Or(ctx.Err(), err)
+	}
+	return reply, conn.RemoteAddr(), err
 }
 
 func readReply(response *http.Response) (Reply, error) {
