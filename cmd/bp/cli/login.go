@@ -15,10 +15,6 @@ import (
 // finishTimeout covers a flush, a restart and a health check.
 const finishTimeout = 2 * time.Minute
 
-func newSignInCmds(a *app) []*cobra.Command {
-	return []*cobra.Command{newLoginCmd(a), newViewCmd(a), newAccountsCmd(a), newHealthCmd(a), newStateCmd(a)}
-}
-
 func newLoginCmd(a *app) *cobra.Command {
 	var opts signin.LoginOptions
 	cmd := a.mayLaunch(&cobra.Command{

@@ -15,16 +15,6 @@ import (
 
 const targetHelp = "TARGET is a ref from `bp snapshot`, such as @e12, or a CSS selector that matches exactly one element."
 
-func newPageCmds(a *app) []*cobra.Command {
-	return []*cobra.Command{
-		newOpenCmd(a), newBackCmd(a), newForwardCmd(a), newReloadCmd(a),
-		newSnapshotCmd(a), newFindCmd(a), newTextCmd(a),
-		newClickCmd(a), newFillCmd(a), newPressCmd(a), newHoverCmd(a), newScrollCmd(a), newDragCmd(a),
-		newUploadCmd(a), newDownloadCmd(a), newDismissCmd(a), newWaitCmd(a),
-		newScreenshotCmd(a), newPDFCmd(a), newEvalCmd(a),
-	}
-}
-
 // openPage is the tab that a page command works in.
 type openPage struct {
 	*page.Tab

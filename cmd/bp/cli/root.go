@@ -18,7 +18,7 @@ import (
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, catchSignals := interruptible()
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, catchSignals: catchSignals}
-	root := newRootCmd(a)
+	root := newRootCmd(a, args)
 	root.SetArgs(args)
 	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
 		a.teachCompletion(root)
@@ -48,10 +48,10 @@ func (a *app) report(err error) int {
 
 // Root returns the command tree, for generating man pages, completions and the reference.
 func Root() *cobra.Command {
-	return newRootCmd(&app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr})
+	return newRootCmd(&app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, nil)
 }
 
-func newRootCmd(a *app) *cobra.Command {
+func newRootCmd(a *app, args []string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "bp",
@@ -81,50 +81,6 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s")
 
-	addGroup(root, "Profiles",
-		newListCmd(a),
-		newSwitchCmd(a),
-		newDisconnectCmd(a),
-		newStatusCmd(a),
-		newStartCmd(a),
-		newStopCmd(a),
-		newRestartCmd(a),
-		newVersionCmd(a),
-	)
-	addGroup(root, "Tabs",
-		newTabsCmd(a),
-		newOpenTabCmd(a),
-		newActivateTabCmd(a),
-		newCloseTabCmd(a),
-	)
-	addGroup(root, "Pages", newPageCmds(a)...)
-	addGroup(root, "Sign-in", newSignInCmds(a)...)
-	addGroup(root, "Other tools",
-		newCDPURLCmd(a),
-		newEnvCmd(a),
-		newExecCmd(a),
-		newServeCmd(a),
-		newMCPCmd(a),
-		newSkillCmd(a),
-		newLookerCmd(a),
-	)
-	addGroup(root, "Managing",
-		newAddCmd(a),
-		newRemoveCmd(a),
-		newCleanCmd(a),
-		newResetCmd(a),
-		newConfigCmd(a),
-		newDoctorCmd(a),
-	)
-	root.SetCompletionCommandGroupID("Managing")
-	root.SetHelpCommandGroupID("Managing")
+	addCommands(root, a, args)
 	return root
-}
-
-func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, command := range commands {
-		command.GroupID = title
-	}
-	root.AddCommand(commands...)
 }
