@@ -28,7 +28,7 @@ func CheckArg(arg string) error {
 		return fmt.Errorf(`%q is not a flag; write each as one string, such as "--lang=de"`, arg)
 	}
 	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-	member := ""
+	var member string
 	switch name {
 	case "user-data-dir", "temp-profile":
 		member = "data_dir"

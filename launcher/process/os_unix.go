@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	ps "github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
@@ -59,13 +58,13 @@ func WaitGroup(ctx context.Context, group int, patience time.Duration) bool {
 		return true
 	}
 	// Signal 0 also finds zombies, which a container's first process may never reap.
-	members, _ := ps.Pids()
+	members := allPIDs()
 	return waitFor(ctx, patience, func() bool {
-		members = slices.DeleteFunc(members, func(pid int32) bool {
-			if Group(int(pid)) != group {
+		members = slices.DeleteFunc(members, func(pid int) bool {
+			if Group(pid) != group {
 				return true
 			}
-			_, alive := startOf(int(pid))
+			_, alive := startOf(pid)
 			return !alive
 		})
 		return len(members) == 0

@@ -4,11 +4,9 @@ package process
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	psnet "github.com/shirou/gopsutil/v4/net"
-	ps "github.com/shirou/gopsutil/v4/process"
 )
 
 // ID names one process for good: a pid alone is reused.
@@ -46,20 +44,9 @@ func waitFor(ctx context.Context, patience time.Duration, done func() bool) bool
 	return true
 }
 
-func handle(pid int) *ps.Process {
-	return &ps.Process{Pid: int32(pid)}
-}
-
-// CommandLine returns a process's arguments joined by spaces, which is all
-// that can be had of Chromium's on Linux. It is empty if they cannot be read.
-func CommandLine(pid int) string {
-	args, _ := handle(pid).CmdlineSlice()
-	return strings.Join(args, " ")
-}
-
 // Describe names a process for a message, without its arguments.
 func Describe(pid int) string {
-	if name, err := handle(pid).Name(); err == nil && name != "" {
+	if name := Name(pid); name != "" {
 		return fmt.Sprintf("%s (pid %d)", name, pid)
 	}
 	return fmt.Sprintf("pid %d", pid)
@@ -68,16 +55,15 @@ func Describe(pid int) string {
 // StartedAfter reports whether a process clearly began after a moment.
 func StartedAfter(pid int, moment time.Time) bool {
 	const clockSlack = 3 * time.Second
-	millis, err := handle(pid).CreateTime()
-	return err == nil && time.UnixMilli(millis).After(moment.Add(clockSlack))
+	started, known := startTime(pid)
+	return known && started.After(moment.Add(clockSlack))
 }
 
 // Find returns a process whose command line matches, or 0.
 func Find(matches func(commandLine string) bool) int {
-	pids, _ := ps.Pids()
-	for _, pid := range pids {
-		if matches(CommandLine(int(pid))) {
-			return int(pid)
+	for _, pid := range allPIDs() {
+		if matches(CommandLine(pid)) {
+			return pid
 		}
 	}
 	return 0

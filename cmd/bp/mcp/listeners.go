@@ -9,8 +9,6 @@ import (
 	"sync"
 	"time"
 
-	ps "github.com/shirou/gopsutil/v4/process"
-
 	"bp/devtools"
 	"bp/launcher/process"
 	"bp/switchboard"
@@ -61,9 +59,7 @@ func (l *listeners) forget(port int) {
 }
 
 func isBP(pid int) bool {
-	name, err := (&ps.Process{Pid: int32(pid)}).Name()
-	own, _ := (&ps.Process{Pid: int32(os.Getpid())}).Name()
-	return err == nil && name == own
+	return process.Name(pid) == process.Name(os.Getpid())
 }
 
 func isBrowserOn(pid, port int) bool {
@@ -75,11 +71,11 @@ func isBrowserOn(pid, port int) bool {
 func isUnderSwitchboard(board *switchboard.Board, pid int) bool {
 	const deepest = 8
 	server, running := board.Server()
-	for ancestor, depth := int32(pid), 0; running && ancestor > 1 && depth < deepest; depth++ {
-		if int(ancestor) == server.Process.PID {
+	for ancestor, depth := pid, 0; running && ancestor > 1 && depth < deepest; depth++ {
+		if ancestor == server.Process.PID {
 			return true
 		}
-		ancestor, _ = (&ps.Process{Pid: ancestor}).Ppid()
+		ancestor = process.Parent(ancestor)
 	}
 	return false
 }

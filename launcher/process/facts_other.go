@@ -1,0 +1,45 @@
+//go:build !linux
+
+package process
+
+import (
+	"strings"
+	"time"
+
+	ps "github.com/shirou/gopsutil/v4/process"
+)
+
+func handle(pid int) *ps.Process {
+	return &ps.Process{Pid: int32(pid)}
+}
+
+func startTime(pid int) (time.Time, bool) {
+	millis, err := handle(pid).CreateTime()
+	return time.UnixMilli(millis), err == nil
+}
+
+// Name returns the name of a process's program, or "".
+func Name(pid int) string {
+	name, _ := handle(pid).Name()
+	return name
+}
+
+// Parent returns the pid of a process's parent, or 0.
+func Parent(pid int) int {
+	parent, _ := handle(pid).Ppid()
+	return int(parent)
+}
+
+// CommandLine returns a process's arguments joined by spaces. It is empty if they cannot be read.
+func CommandLine(pid int) string {
+	args, _ := handle(pid).CmdlineSlice()
+	return strings.Join(args, " ")
+}
+
+func allPIDs() (pids []int) {
+	found, _ := ps.Pids()
+	for _, pid := range found {
+		pids = append(pids, int(pid))
+	}
+	return pids
+}
