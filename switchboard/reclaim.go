@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bp/devtools/fault"
@@ -20,10 +21,34 @@ func (b *Board) Clean(ctx context.Context, p *config.Profile) (freed int64, err 
 		return 0, err
 	}
 	defer unlock()
-	if used, err := datadir.IsUsed(p.DataDir, p.Launch.ProfileDirectory); !used {
-		return 0, err
+	return freeEach(b.folders(p), func(dir string) (int64, error) {
+		if used, err := datadir.IsUsed(dir, p.Launch.ProfileDirectory); !used {
+			return 0, err
+		}
+		return datadir.Clean(dir)
+	})
+}
+
+// folders lists where a profile's browser may have run, under this "keep" or an earlier one. The data folder comes last, as it can hold another.
+func (b *Board) folders(p *config.Profile) (dirs []string) {
+	for _, keep := range []config.Keep{config.KeepNothing, config.KeepState} {
+		other := *p
+		other.Keep, other.IsPath = keep, false
+		if _, err := os.Lstat(b.runDir(&other)); err == nil {
+			dirs = append(dirs, b.runDir(&other))
+		}
 	}
-	return datadir.Clean(p.DataDir)
+	return append(dirs, p.DataDir)
+}
+
+func freeEach(dirs []string, free func(dir string) (int64, error)) (total int64, err error) {
+	for _, dir := range dirs {
+		freed, err := free(dir)
+		if total += freed; err != nil {
+			return total, err
+		}
+	}
+	return total, nil
 }
 
 // CheckReset fails where Reset would refuse, so that nobody is asked in vain.
@@ -47,7 +72,9 @@ func (b *Board) Reset(ctx context.Context, p *config.Profile) (freed int64, err 
 
 // erase also empties the state folder, but for its locks and what says where and whether the profile runs.
 func (b *Board) erase(p *config.Profile) (freed int64, err error) {
-	if freed, err = datadir.Erase(p.DataDir); err != nil {
+	// The temporary folders are erased first, since a confined browser's are links to elsewhere.
+	dirs := slices.DeleteFunc(b.folders(p), func(dir string) bool { return dir != p.DataDir && datadir.CheckErasable(dir) != nil })
+	if freed, err = freeEach(dirs, datadir.Erase); err != nil {
 		return freed, err
 	}
 	entries, _ := os.ReadDir(b.StateDir(p))
@@ -96,9 +123,11 @@ func (b *Board) lockFolder(ctx context.Context, p *config.Profile) (unlock func(
 	if unlock, err = b.lockStopped(ctx, p); err != nil {
 		return nil, err
 	}
-	if err := datadir.CheckFree(p.DataDir); err != nil {
-		unlock()
-		return nil, err
+	for _, dir := range b.folders(p) {
+		if err := datadir.CheckFree(dir); err != nil {
+			unlock()
+			return nil, err
+		}
 	}
 	return unlock, nil
 }
@@ -108,9 +137,19 @@ func (b *Board) lockStopped(ctx context.Context, p *config.Profile) (unlock func
 	if !p.IsRemote() {
 		b.Status(ctx, p) // rebuilds a lost launch record
 	}
-	local := b.Local(p)
-	if unlock, err = local.Lock(ctx); err != nil {
+	unlockKeep, err := b.lockKeep(ctx, p) // or a start could bring back the state that it has already read
+	if err != nil {
 		return nil, err
+	}
+	local := b.Local(p)
+	unlockLaunch, err := local.Lock(ctx)
+	if err != nil {
+		unlockKeep()
+		return nil, err
+	}
+	unlock = func() {
+		unlockLaunch()
+		unlockKeep()
 	}
 	if recorded, _ := local.Recorded(); recorded.StartedByBP && recorded.Process.Alive() || local.IsLaunching() {
 		unlock()

@@ -97,6 +97,30 @@ func TestLoginsGoOnlyWithConsentFromAStoppedFolder(t *testing.T) {
 	}
 }
 
+func TestAKeptStateIsCleanedAndResetLikeAFolder(t *testing.T) {
+	t.Parallel()
+	site, user := newLoginSite(t), bptest.New(t, `{"profiles": {"work": {"port": $PORT, "keep": "state"}}}`)
+	who := func() string {
+		browser := user.Start("work").Endpoint
+		return browsertest.Eval[string](t, browser, browsertest.Open(t, browser, site.URL), "who()")
+	}
+	site.visit(t, user.Start("work").Endpoint, "-", "ann")
+	user.Expect(1, "bp stop work", "reset", "work", "--yes")
+	user.Stop("work")
+	user.Run("clean", "work")
+	if got := who(); !strings.HasPrefix(got, "ann ann ann") {
+		t.Errorf("after clean: %q", got)
+	}
+	user.Stop("work")
+	byHand := browsertest.Start(t, browsertest.Options{DataDir: user.Board().Local(user.Profile("work")).DataDir})
+	user.Expect(1, "is in use by", "reset", "work", "--yes")
+	byHand.Stop()
+	user.Run("reset", "work", "--yes")
+	if got := who(); got != "- - - -" {
+		t.Errorf("after reset: %q", got)
+	}
+}
+
 func TestNothingOfAnyoneElsesIsDeleted(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, `{"profiles": {

@@ -79,7 +79,7 @@ func (m *model) remove(p *profile) tea.Cmd {
 	if p.DataDir != "" {
 		text += " Its logins stay in " + homely(p.DataDir) + "."
 	}
-	j := job{on: p, busy: "removing", do: func(ctx context.Context, board *switchboard.Board) (string, error) {
+	j := job{do: func(ctx context.Context, board *switchboard.Board) (string, error) {
 		configured, err := board.Lookup(name)
 		if err == nil {
 			_, err = board.Remove(ctx, configured, false)

@@ -98,7 +98,7 @@ func browserName(status switchboard.Status) string {
 	}
 	var kind browsers.Kind
 	if !p.IsRemote() {
-		marker, _ := datadir.ReadMarker(p.DataDir)
+		marker, _ := datadir.ReadMarker(status.DataDir)
 		kind = cmp.Or(p.Launch.Browser, marker.Browser)
 		if kind == "" && p.Launch.Binary == "" && len(installedBrowsers()) > 0 {
 			kind = installedBrowsers()[0].Kind

@@ -61,7 +61,14 @@ func newModel(ctx context.Context, options Options, theme theme) *model {
 		looks: make(chan look, 256), spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)),
 	}
 	m.applySurvey(takeSurvey(options, survey{}))
-	m.profiles.selectKey(cmp.Or(options.Profile, m.world.active))
+	m.profiles.selectKey(m.world.active)
+	if options.Profile != "" && m.world.board != nil {
+		if chosen, err := m.world.board.Lookup(options.Profile); err != nil {
+			m.complain(err)
+		} else {
+			m.profiles.selectKey(chosen.Name)
+		}
+	}
 	m.syncTabs()
 	return m
 }

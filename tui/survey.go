@@ -92,6 +92,9 @@ func (m *model) applySurvey(s survey) (changed bool) {
 		if p == nil {
 			p = &profile{closing: map[string]bool{}}
 		}
+		if reread { // the edit may have been the remedy
+			p.failure = ""
+		}
 		if reread || !p.stamp.Equal(s.stamps[i]) {
 			p.outdate()
 		}

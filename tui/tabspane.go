@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"image"
 	"strings"
 
@@ -62,7 +63,7 @@ func (m *model) notes(width int) []string {
 	case p.busy != "" && len(p.tabs) == 0:
 		note(m.spinner.View()+" "+p.Name+" is "+p.busy+"…", t.accent)
 	case p.Err != nil:
-		note("✗ "+sentence(p.Err.Error()), t.bad)
+		note("✗ "+sentence(cmp.Or(p.failure, p.Err.Error())), t.bad)
 		note("Press e to edit the config.", t.plain)
 	case p.failure != "":
 		note("✗ "+sentence(p.failure), t.bad)

@@ -206,3 +206,24 @@ func TestRemovingTouchesOnlyTheProfileAndKeepsItsComments(t *testing.T) {
 		}
 	})
 }
+
+func FuzzEdit(f *testing.F) {
+	f.Add(`{"profiles": {"a": {"port": 1 /* x */}, // y` + "\n" + `"b": [1, {}], "c": 3,}}`)
+	f.Add(`{"browser-profiles": {"profiles": {"a": null}}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		before, err := config.Parse(testPaths, []byte(text))
+		if err != nil {
+			return
+		}
+		names := before.Names()
+		if after, err := adding("new")(before); err == nil && !slices.Equal(after.Names(), append(before.Names(), "new")) {
+			t.Errorf("adding gave %q", after.Names())
+		}
+		for i, name := range names {
+			want := slices.Delete(slices.Clone(names), i, i+1)
+			if after, err := before.WithoutProfile(name); !slices.Contains(want, name) && (err != nil || !slices.Equal(after.Names(), want)) {
+				t.Errorf("removing %q did not leave %q: %v", name, want, err)
+			}
+		}
+	})
+}

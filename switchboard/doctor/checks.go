@@ -32,7 +32,7 @@ func (e exam) browsers() []Finding {
 		if p.Launch.Binary != "" {
 			_, err = browsers.At(p.Launch.Binary, p.Launch.Browser)
 		} else {
-			marker, _ := datadir.ReadMarker(p.DataDir)
+			marker, _ := datadir.ReadMarker(e.board.Local(p).DataDir)
 			_, err = browsers.Find(cmp.Or(p.Launch.Browser, marker.Browser))
 		}
 		return problemIf(err)
@@ -85,14 +85,15 @@ func (e exam) ports() []Finding {
 
 func (e exam) locks() []Finding {
 	return e.eachLocal(func(p *config.Profile) []Finding {
-		lock, locked := datadir.ReadLock(p.DataDir)
+		dir := e.board.Local(p).DataDir
+		lock, locked := datadir.ReadLock(dir)
 		switch {
 		case !locked:
 			return nil
 		case lock.IsStale():
 			return []Finding{{Level: Warning, Message: fmt.Sprintf("a stale lock, left by pid %d, which did not quit cleanly", lock.PID), Fix: "bp start " + quote(p.Name) + " clears it"}}
 		}
-		err := datadir.CheckFree(p.DataDir)
+		err := datadir.CheckFree(dir)
 		if _, inUse := errors.AsType[*datadir.InUseError](err); inUse && e.board.Status(e.ctx, p).PID != 0 {
 			return nil // by the profile's own browser
 		}
