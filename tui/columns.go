@@ -21,7 +21,7 @@ type column struct {
 
 func profileColumns() []column {
 	return []column{
-		{title: "NAME", least: 6, most: 24, need: 9, cell: nameCell},
+		{title: "NAME", least: 6, most: 28, need: 9, cell: nameCell},
 		{title: "STATE", least: 13, most: 13, need: 8, cell: stateCell},
 		{title: "PORT", least: 4, most: 5, need: 5, cell: portCell},
 		{title: "BROWSER", least: 8, most: 14, need: 1, cell: func(m *model, p *profile) (string, lipgloss.Style) { return safe(p.browser), m.quietUnlessRunning(p) }},

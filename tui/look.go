@@ -133,7 +133,6 @@ func (m *model) applyLooks(looks []look) (changed bool) {
 		}
 	}
 	if changed {
-		m.profiles.set(m.profiles.all) // a filter may name a state
 		m.syncTabs()
 	}
 	return changed

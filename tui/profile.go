@@ -43,11 +43,8 @@ type facts struct {
 	changed  string        // the members that a restart would apply
 }
 
-func (p *profile) key() string { return p.Name }
-
-func (p *profile) haystack() string {
-	return strings.ToLower(p.Name + " " + string(p.state))
-}
+func (p *profile) key() string      { return p.Name }
+func (p *profile) haystack() string { return strings.ToLower(p.Name) }
 
 // outdate asks for a look at once, and disowns any that is under way.
 func (p *profile) outdate() {

@@ -53,7 +53,7 @@ func (t table) width() int {
 	return width
 }
 
-// fitTo first shortens long names, then drops columns, and gives the names what is left.
+// fitTo first shortens long names, then drops columns, and gives the names back what is left.
 func (t table) fitTo(width int) table {
 	const shortName = 12
 	t[0].width = min(t[0].width, shortName)
@@ -61,7 +61,7 @@ func (t table) fitTo(width int) table {
 		least := slices.MinFunc(t, func(a, b sizedColumn) int { return cmp.Compare(a.need, b.need) })
 		t = slices.DeleteFunc(t, func(c sizedColumn) bool { return c.title == least.title })
 	}
-	t[0].width = max(len(t[0].title), t[0].width+width-t.width())
+	t[0].width = max(len(t[0].title), min(t[0].width+width-t.width(), t[0].most))
 	return t
 }
 

@@ -20,9 +20,7 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, catchSignals: catchSignals}
 	root := newRootCmd(a, args)
 	root.SetArgs(args)
-	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
-		a.teachCompletion(root)
-	}
+	a.prepareCompletion(root, args)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !a.parsed {
 		err = fault.Usage.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
