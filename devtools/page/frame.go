@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -83,7 +84,7 @@ func (f *frame) child(slot int) (*frame, error) {
 		err = f.link.Call(f.ctx, "DOM.describeNode", params{"objectId": element}, &described)
 	}
 	if err != nil || described.Node.FrameID == "" {
-		return nil, orGone(errors.Join(err, errGone))
+		return nil, orGone(cmp.Or(err, errGone))
 	}
 	child := &frame{run: f.run, ctx: f.ctx, link: f.link, id: described.Node.FrameID, parent: f, slot: slot, documentNode: described.Node.Document.Node}
 	err = child.enter()
@@ -102,6 +103,12 @@ func (f *frame) child(slot int) (*frame, error) {
 
 func (r *run) dialFrame(id string) (*link, error) {
 	l, err := r.dial(r.ctx, id)
+	if errors.Is(err, devtools.ErrNoTarget) {
+		// A frame becomes a target only once somebody has listed the targets.
+		if _, err = r.browser.Targets(r.ctx); err == nil {
+			l, err = r.dial(r.ctx, id)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +152,7 @@ func (r *run) allow(address string) error {
 // that hangs is given up in time for the rest to be of use.
 func (f *frame) eachChild(slots []int, visit func(i int, child *frame) error) []error {
 	deadline, _ := f.ctx.Deadline()
-	ctx, cancel := context.WithTimeout(f.ctx, min(f.options.Patience, time.Until(deadline)*2/3))
+	ctx, cancel := context.WithTimeout(f.ctx, min(2*f.options.Patience, time.Until(deadline)*2/3))
 	defer cancel()
 	hurried := *f
 	hurried.ctx = ctx

@@ -66,18 +66,25 @@ type Reload struct{}
 
 func (Reload) perform(r *run) error { return r.travel(0, "") }
 
+type history struct {
+	Current int `json:"currentIndex"`
+	Entries []struct {
+		ID  int    `json:"id"`
+		URL string `json:"url"`
+	} `json:"entries"`
+}
+
+func (r *run) history() (past history, err error) {
+	err = r.link.Call(r.ctx, "Page.getNavigationHistory", nil, &past)
+	return past, err
+}
+
 func (r *run) travel(step int, side string) error {
 	if err := r.prepareToLeave(); err != nil {
 		return err
 	}
-	var history struct {
-		Current int `json:"currentIndex"`
-		Entries []struct {
-			ID  int    `json:"id"`
-			URL string `json:"url"`
-		} `json:"entries"`
-	}
-	if err := r.link.Call(r.ctx, "Page.getNavigationHistory", nil, &history); err != nil {
+	history, err := r.history()
+	if err != nil {
 		return err
 	}
 	to := history.Current + step

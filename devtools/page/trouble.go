@@ -49,6 +49,10 @@ func (r *run) diagnoseSilence() {
 		}
 		return false
 	}
+	// Input is also dropped until a new tab has its first document.
+	if past, err := r.history(); err != nil || past.Current >= len(past.Entries) || past.Entries[past.Current].URL == "" {
+		return
+	}
 	for range 2 {
 		if !silent() || r.link.Call(r.ctx, "Input.dispatchKeyEvent", params{"type": "keyUp"}, nil) != nil {
 			return
