@@ -30,6 +30,8 @@ type Order struct {
 	// Hold puts headers and proxy credentials in force in the running browser.
 	Hold   bool         `json:"hold,omitempty"`
 	Tunnel *TunnelOrder `json:"tunnel,omitempty"`
+	// Door asks for a port that serves the profile alone.
+	Door bool `json:"door,omitempty"`
 }
 
 // TunnelOrder asks for a profile's tunnel.
@@ -46,6 +48,7 @@ type TunnelOrder struct {
 type Answer struct {
 	Port  int  `json:"port,omitempty"`
 	Fresh bool `json:"fresh,omitempty"` // the tunnel was opened for this order
+	Door  int  `json:"door,omitempty"`
 	Moved int  `json:"moved,omitempty"`
 
 	Error string     `json:"error,omitempty"`

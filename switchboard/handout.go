@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"bp/devtools"
 	"bp/switchboard/config"
 )
 
@@ -35,7 +36,8 @@ func (b *Board) Handout(ctx context.Context, browser *Browser) (Address, error) 
 	case browser.shown != "":
 		return relayed(browser.shown), nil
 	case browser.HoldsSecret():
-		return b.Pinned(ctx, browser.Profile)
+		answer, err := b.order(ctx, browser.Profile, Order{Door: true})
+		return relayed(devtools.Local(answer.Door).URL()), err
 	case browser.SocketOnly():
 		return Address{URL: browser.URL(), Socket: browser.URL()}, nil
 	}
@@ -45,7 +47,7 @@ func (b *Board) Handout(ctx context.Context, browser *Browser) (Address, error) 
 // Pinned returns the switchboard's address for one profile, and starts the switchboard if need be.
 func (b *Board) Pinned(ctx context.Context, p *config.Profile) (Address, error) {
 	_, err := b.order(ctx, p, Order{})
-	return relayed(b.pinnedURL(p)), err
+	return relayed("http://" + b.Config.Listen + "/p/" + url.PathEscape(PinName(p))), err
 }
 
 // Following returns the address that follows the switch, and starts the switchboard if need be.
@@ -56,10 +58,6 @@ func (b *Board) Following(ctx context.Context) (address Address, err error) {
 		_, err = b.ensureServer(ctx)
 	}
 	return relayed("http://" + b.Config.Listen), err
-}
-
-func (b *Board) pinnedURL(p *config.Profile) string {
-	return "http://" + b.Config.Listen + "/p/" + url.PathEscape(PinName(p))
 }
 
 // PinName is what stands for a profile after /p/. A data folder's path would not do there.

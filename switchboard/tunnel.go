@@ -20,7 +20,7 @@ func (b *Board) probeTunnel(ctx context.Context, p *config.Profile, patience tim
 		defer cancel()
 	}
 	for broken := 0; ; {
-		tunnel, err := b.order(ctx, p, Order{Tunnel: &TunnelOrder{Looking: looking, Broken: broken}})
+		tunnel, err := b.order(ctx, p, Order{Door: true, Tunnel: &TunnelOrder{Looking: looking, Broken: broken}})
 		if err != nil {
 			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 				err = fault.NoBrowser.Errorf("profile %q is unreachable: its tunnel has not opened yet", p.Name)
@@ -33,7 +33,7 @@ func (b *Board) probeTunnel(ctx context.Context, p *config.Profile, patience tim
 		cancel()
 		switch {
 		case found.browser != nil:
-			found.browser.shown = b.pinnedURL(p)
+			found.browser.shown = devtools.Local(tunnel.Door).URL()
 			return found
 		case slow || found.state != Unreachable:
 			return found

@@ -61,9 +61,12 @@ func (s *Server) Fill(ctx context.Context, order switchboard.Order) (answer swit
 	switch {
 	case err != nil:
 	case order.Tunnel != nil:
-		return s.openTunnel(ctx, board, profile, *order.Tunnel)
+		answer, err = s.openTunnel(ctx, board, profile, *order.Tunnel)
 	case order.Hold:
 		err = s.hold(ctx, board, profile)
+	}
+	if err == nil && order.Door {
+		answer.Door, err = s.openDoor(board, profile)
 	}
 	return answer, err
 }

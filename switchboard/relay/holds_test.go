@@ -92,9 +92,26 @@ func TestHeadersReachTheirOriginFromEveryTabAndNoOther(t *testing.T) {
 	wantNoSecret(t, user, refused.Stderr, user.Run("status", "--json"))
 }
 
+func TestWindowRestoresNoTabAheadOfItsHeaders(t *testing.T) {
+	t.Parallel()
+	own, display := newSite(t), browsertest.Display(t)
+	const plain = `{"profiles": {"a": {"port": $PORT}}}`
+	user := bptest.New(t, plain).With("DISPLAY=" + display)
+	browser := endpoint(t, user.Run("switch", "a"))
+	browsertest.Open(t, browser, own.URL+"/old-tab")
+	user.WriteConfig(fmt.Sprintf(`{"profiles": {"a": {"port": $PORT, "headers": {%q: {"X-Key": "key"}}}}}`, own.URL))
+	user.Run("restart")
+	if tabs := user.Run("tabs"); strings.Contains(tabs, "/old-tab") {
+		t.Errorf("restored:\n%s", tabs)
+	}
+	user.WriteConfig(plain)
+	user.Run("restart")
+	browsertest.Eventually(t, "the tab to come back", func() bool { return strings.Contains(user.Run("tabs"), "/old-tab") })
+}
+
 func TestProxyCredentialsGoToTheProxyAlone(t *testing.T) {
 	t.Parallel()
-	var seen journal
+	var seen, tunnels journal
 	credentials := "Basic " + base64.StdEncoding.EncodeToString([]byte("me:p@"+secret))
 	// It answers for every site itself, so nothing leaves the machine.
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -102,6 +119,9 @@ func TestProxyCredentialsGoToTheProxyAlone(t *testing.T) {
 		case r.Header.Get("Proxy-Authorization") != credentials:
 			w.Header().Set("Proxy-Authenticate", `Basic realm="proxy"`)
 			http.Error(w, "wrong password", http.StatusProxyAuthRequired)
+		case r.Method == http.MethodConnect:
+			tunnels.add("%s", r.Host)
+			w.WriteHeader(http.StatusBadGateway)
 		case r.URL.Path == "/asks":
 			seen.add("asked, and got %q", r.Header.Get("Authorization"))
 			w.Header().Set("WWW-Authenticate", `Basic realm="proxy"`)
@@ -117,6 +137,8 @@ func TestProxyCredentialsGoToTheProxyAlone(t *testing.T) {
 
 	user = user.With("PASSWORD=p%40" + secret)
 	user.Run("restart", "a")
+	user.Run("open-tab", "https://secure.test/")
+	browsertest.Eventually(t, "a CONNECT with credentials", func() bool { return strings.Contains(tunnels.String(), "secure.test:443") })
 	wantText(t, browsertest.Eval[string](t, browser, browsertest.Open(t, browser, "http://site.test/"), "document.title"), "through the proxy")
 	user.Run("open-tab", "http://site.test/asks")
 	browsertest.Eventually(t, "the site's challenge", func() bool { return seen.String() != "" })

@@ -121,9 +121,9 @@ func TestR2_SocketURLIsDialledOnlyForAClient(t *testing.T) {
 func TestR13_WebPagesAreRefused(t *testing.T) {
 	t.Parallel()
 	grid := newService(t, (*httptest.Server).Start)
-	user := hosted(t, grid.URL)
+	user := hosted(t, grid.URL+"/team")
 	user.Run("switch", "grid")
-	root := user.Run("cdp-url", "--follow")
+	root, door := user.Run("cdp-url", "--follow"), user.Run("cdp-url")
 	before := grid.requests.String()
 	upgrade := []string{"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA==", "Sec-WebSocket-Version", "13"}
 	token := []string{"Authorization", "Bearer " + server(t, user).Token}
@@ -131,10 +131,10 @@ func TestR13_WebPagesAreRefused(t *testing.T) {
 		{"Host", "site.test"}, {"Host", "127.0.0.1.site.test"}, {"Origin", "https://site.test"}, {"Host", "site.test", "Origin", "http://site.test"},
 		{"Origin", "null"}, {"Origin", root}, {"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Sec-Fetch-Site", "none"},
 	} {
-		for _, prefix := range []string{"", "/p/grid"} {
+		for _, prefix := range []string{root, root + "/p/grid", door} {
 			for _, path := range []string{"/", "/json", "/json/version", "/json/new", "/json/close/TAB", "/cdp", "/devtools/page/TAB", "/devtools/browser/id", "/bp/stop"} {
 				for _, more := range [][]string{nil, upgrade, token} {
-					if status, body := get(root+prefix+path, append(more, header...)...); status != http.StatusForbidden {
+					if status, body := get(prefix+path, append(more, header...)...); status != http.StatusForbidden {
 						t.Errorf("%s with %v: %d %s", prefix+path, header, status, body)
 					}
 				}

@@ -40,12 +40,15 @@ func (d destination) isBrowser() bool {
 	return d.path == "" || d.path == "/cdp" || d.path == "/devtools/browser" || strings.HasPrefix(d.path, "/devtools/browser/")
 }
 
-func (s *Server) route(w http.ResponseWriter, r *http.Request) {
+func (s *Server) route(w http.ResponseWriter, r *http.Request, door string) {
 	d, known := parseDestination(r.URL.Path)
+	if door != "" {
+		d.pin, known = door, known && d.prefix == ""
+	}
 	switch {
 	case isFromPage(r):
 		http.Error(w, "The switchboard answers no web page, and only on a loopback address.", http.StatusForbidden)
-	case strings.HasPrefix(r.URL.Path, "/bp/"):
+	case door == "" && strings.HasPrefix(r.URL.Path, "/bp/"):
 		s.control(w, r)
 	case !known:
 		http.Error(w, "The switchboard serves /json/..., /devtools/... and /cdp, at its root and under /p/NAME.", http.StatusNotFound)
@@ -107,10 +110,11 @@ func isLookup(path string) bool {
 
 // isOwnAddress spots a profile whose every request would come back as another.
 func (s *Server) isOwnAddress(p *config.Profile) bool {
-	host := net.JoinHostPort(p.Host, strconv.Itoa(p.Port))
+	host, port := net.JoinHostPort(p.Host, "0"), p.Port
 	if p.URL != nil {
 		address, _ := url.Parse(p.URL.String())
 		host = address.Host
+		port, _ = strconv.Atoi(address.Port())
 	}
-	return devtools.IsLoopbackHost(host) && strings.HasSuffix(host, ":"+strconv.Itoa(s.home.Config.ListenPort()))
+	return devtools.IsLoopbackHost(host) && (port == s.home.Config.ListenPort() || s.doors.has(port))
 }

@@ -7,15 +7,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"log"
 	"net"
-	"net/http"
 	"os"
 	"sync"
 	"time"
 
-	"bp/devtools"
 	"bp/devtools/atomicfile"
 	"bp/devtools/fault"
 	"bp/launcher/process"
@@ -45,6 +41,7 @@ type Server struct {
 	links    links
 	tunnels  tunnels
 	holds    holds
+	doors    doors
 }
 
 var errAskedToStop = errors.New("asked to stop")
@@ -62,11 +59,8 @@ func Serve(ctx context.Context, board *switchboard.Board, opts Options) error {
 	}
 	defer release()
 
-	server := &http.Server{
-		Handler: http.HandlerFunc(s.route), ReadHeaderTimeout: devtools.StepTimeout, IdleTimeout: time.Minute,
-		BaseContext: func(net.Listener) context.Context { return s.life }, ErrorLog: log.New(io.Discard, "", 0),
-	}
-	go func() { s.stop(server.Serve(listener)) }()
+	s.reopenDoors()
+	server := s.serveHTTP(listener, "")
 	s.home.Noticef("The switchboard is at http://%s", listener.Addr())
 	s.work.Go(s.tend)
 	if !opts.Background {
@@ -78,6 +72,7 @@ func Serve(ctx context.Context, board *switchboard.Board, opts Options) error {
 	<-s.life.Done()
 	s.links.cut("bp: the switchboard is stopping", func(*link) bool { return true })
 	_ = server.Close()
+	s.doors.closeAll()
 	s.tunnels.closeAll()
 	s.work.Wait()
 	s.holds.releaseAll()

@@ -22,6 +22,7 @@ const (
 	lastChunkBytes    = 256 << 10
 	// A client that has stopped reading must not hold up a switch.
 	cutPatience      = 100 * time.Millisecond
+	noticeGrace      = 40 * time.Millisecond
 	farewellPatience = 5 * time.Second
 )
 
@@ -73,12 +74,30 @@ func splice(ctx context.Context, w http.ResponseWriter, r *http.Request, browser
 	if half, ok := client.(*net.TCPConn); ok {
 		_ = half.CloseWrite()
 	}
+	if ctx.Err() != nil && d.isBrowser() {
+		awaitClose(client, buffered.Reader, &sent)
+	}
 	return func() {
 		// Closing with input unread would reset the connection, and the client might never see the reason.
 		_ = client.SetReadDeadline(time.Now().Add(farewellPatience))
 		_, _ = io.Copy(io.Discard, client)
 		_ = client.Close()
 	}, nil
+}
+
+// awaitClose gives a client a moment to acknowledge a cut. An MCP server that
+// is called before it has noticed answers with an error, or from what it remembers.
+func awaitClose(client net.Conn, from io.Reader, sent *frames) {
+	_ = client.SetReadDeadline(time.Now().Add(cutPatience))
+	chunk := make([]byte, firstChunkBytes)
+	for err := error(nil); err == nil && !sent.closed; {
+		var n int
+		n, err = from.Read(chunk)
+		sent.pass(chunk[:n])
+	}
+	if sent.closed { // its socket knows, and the layers above that take a little longer
+		time.Sleep(noticeGrace)
+	}
 }
 
 // pump copies until it cannot, and reports whether that was the reader's doing.

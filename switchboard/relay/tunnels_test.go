@@ -31,8 +31,8 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 	user = user.With(sshd.PathVariable())
 
 	address := user.Run("switch", "vps")
-	if want := user.Expand("http://127.0.0.1:$PORT_LISTEN/p/vps"); address != want || user.Run("cdp-url") != want {
-		t.Errorf("the address is %s, want %s", address, want)
+	if handed := user.Run("cdp-url"); handed != address || strings.Count(address, "/") != 2 { // some tools drop a path
+		t.Errorf("switch printed %s, and cdp-url %s", address, handed)
 	}
 	wantText(t, user.Run("list"), "running", address)
 	wantText(t, user.Run("tabs"), "in vps")
@@ -55,6 +55,15 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 	sshd.Resume()
 	wantReply(t, dial(t, address+"/cdp"), "in vps") // with no command in between
 
+	user.Run("disconnect")
+	killServer(t, user)
+	user.Run("cdp-url", "--follow")
+	browsertest.Eventually(t, "the address to outlive the switchboard", func() bool {
+		_, body := get(address + "/json/list")
+		return strings.Contains(body, "in vps")
+	})
+
+	user.Run("switch", "vps")
 	remote.Stop()
 	user.Expect(3, "no browser answers at the other end", "tabs")
 }

@@ -17,17 +17,17 @@ async function main() {
   // It is told of the switchboard by bp exec's variables alone.
   await mcp.connect(new StdioClientTransport({ command: program, args: ["exec", "--follow", "--", process.execPath, server], env: process.env, cwd: process.env.BP_HOME }));
 
-  // Each stays connected, so that the switch has something to move.
+  // Each stays connected, so that the switch has something to move. The MCP server must follow on its very next call.
   const clients = {
+    "playwright-mcp": async () => {
+      const reply = JSON.stringify(await mcp.callTool({ name: "browser_tabs", arguments: { action: "list" } }));
+      return /\[(in \w+)\]/.exec(reply)?.[1] ?? reply;
+    },
     playwright: async () => (await chromium.connectOverCDP(url)).contexts()[0].pages()[0].title(),
     puppeteer: async () => (await (await puppeteer.connect({ browserURL: url, defaultViewport: null })).pages())[0].title(),
     "chrome-remote-interface": async () => {
       const client = await CDP({ host: "127.0.0.1", port: new URL(url).port });
       return (await client.Runtime.evaluate({ expression: "document.title" })).result.value;
-    },
-    "playwright-mcp": async () => {
-      const reply = JSON.stringify(await mcp.callTool({ name: "browser_tabs", arguments: { action: "list" } }));
-      return /\[(in \w+)\]/.exec(reply)?.[1] ?? reply;
     },
   };
   const seen = {};
