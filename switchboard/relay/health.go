@@ -10,8 +10,8 @@ import (
 	"bp/switchboard/signin"
 )
 
-// checkHealth repeats the check of each profile that has a "health" member with a URL.
-func checkHealth(ctx context.Context, s *Server) {
+// CheckHealth is the Chore that repeats the check of each profile that has a "health" member with a URL.
+func CheckHealth(ctx context.Context, s *Server) {
 	type watch struct {
 		busy sync.Mutex
 		last time.Time

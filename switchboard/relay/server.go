@@ -64,7 +64,7 @@ func Serve(ctx context.Context, board *switchboard.Board, opts Options) error {
 	s.home.Noticef("The switchboard is at http://%s", listener.Addr())
 	s.work.Go(s.tend)
 	if !opts.Background {
-		for _, chore := range append([]Chore{keepAlive, checkHealth}, opts.Chores...) {
+		for _, chore := range append([]Chore{keepAlive}, opts.Chores...) {
 			s.work.Go(func() { chore(s.life, s) })
 		}
 	}

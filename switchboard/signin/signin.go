@@ -23,7 +23,7 @@ const (
 	SignedIn  Status = "signed_in"
 	SignedOut Status = "signed_out"
 	Failed    Status = "failed"     // the site could not be checked, as when it is down
-	NoBrowser Status = "no_browser" // the browser could not be started or reached
+	NoBrowser Status = "no_browser" // the browser is foreign or unreachable
 	Unknown   Status = "unknown"
 	None      Status = "none" // there is no login to ask about
 )

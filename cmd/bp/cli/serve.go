@@ -16,7 +16,7 @@ import (
 
 // chores is what `bp serve` repeats in the foreground, beside keep_alive.
 func (*app) chores() []relay.Chore {
-	return nil
+	return []relay.Chore{relay.CheckHealth}
 }
 
 func newServeCmd(a *app) *cobra.Command {

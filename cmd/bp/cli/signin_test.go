@@ -2,10 +2,12 @@ package cli_test
 
 import (
 	"bufio"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -274,4 +276,29 @@ func TestServeRepeatsTheHealthCheck(t *testing.T) {
 	if alerts := readLines(filepath.Join(user.Dir, "alerts")); len(alerts) != 1 {
 		t.Errorf("stopping on purpose raised an alert: %v", alerts)
 	}
+}
+
+// The switchboard holds a proxy's password, and health and the live view watch for password boxes too.
+func TestSignInBehindAProxyWithAPassword(t *testing.T) {
+	t.Parallel()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("me:pw")) {
+			w.Header().Set("Proxy-Authenticate", `Basic realm="proxy"`)
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		} else if r.Method == http.MethodConnect {
+			w.WriteHeader(http.StatusBadGateway)
+		} else {
+			fmt.Fprint(w, "<html><title>through</title>")
+		}
+	}))
+	t.Cleanup(proxy.Close)
+	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"work": {"port": $PORT, "proxy": "http://me:pw@%s"}}}`, proxy.Listener.Addr())).With("BP_PROFILE=work")
+	user.Run("health", "http://app.test/", "--expect", "through")
+
+	user.Run("restart") // forgets the password
+	login := beginWaiting(t, user, "login", "--port", "$PORT_VIEW", "http://app.test/")
+	login.line()
+	liveviewtest.WaitFor(t, workBrowser(user), signintest.TabAt(t, workBrowser(user), "http://app.test/"), `document.title === "through"`)
+	login.interrupt()
+	login.ends(0, "")
 }
