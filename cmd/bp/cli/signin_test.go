@@ -282,12 +282,13 @@ func TestServeRepeatsTheHealthCheck(t *testing.T) {
 func TestSignInBehindAProxyWithAPassword(t *testing.T) {
 	t.Parallel()
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("me:pw")) {
+		switch {
+		case r.Header.Get("Proxy-Authorization") != "Basic "+base64.StdEncoding.EncodeToString([]byte("me:pw")):
 			w.Header().Set("Proxy-Authenticate", `Basic realm="proxy"`)
 			w.WriteHeader(http.StatusProxyAuthRequired)
-		} else if r.Method == http.MethodConnect {
+		case r.Method == http.MethodConnect:
 			w.WriteHeader(http.StatusBadGateway)
-		} else {
+		default:
 			fmt.Fprint(w, "<html><title>through</title>")
 		}
 	}))
