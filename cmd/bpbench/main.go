@@ -20,6 +20,7 @@ type suite struct {
 
 var suites = []suite{
 	{"profiles", benchProfiles},
+	{"pages", benchPages},
 	{"switchboard", benchSwitchboard},
 	{"cold-start", benchColdStart},
 	{"looker", benchLooker},

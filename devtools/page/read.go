@@ -28,6 +28,7 @@ type document struct {
 	Title   string `json:"title"`
 	URL     string `json:"url"`
 	Loading bool   `json:"loading"`
+	Cut     bool   `json:"cut"` // it, or one of its frames, was not read to the end
 	Text    string `json:"text"`
 	Handle  int    `json:"handle"`
 	Needs   *needs `json:"needs"`
@@ -144,6 +145,7 @@ func (d *document) addFrame(heading string, inner *document, failure error, plai
 		d.lines = append(d.lines, line{text: heading + " (not read: " + whyUnread(failure) + ")"})
 		return
 	}
+	d.Cut = d.Cut || inner.Cut
 	depth := 0
 	if !plain {
 		d.lines = append(d.lines, line{text: heading})

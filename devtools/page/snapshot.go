@@ -71,6 +71,13 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 		options.Budget, options.AllOptions = view.Part*cmp.Or(view.MaxBytes, DefaultMaxBytes)+readAhead, false
 	}
 	page, err := r.read(view.In, options)
+	if err == nil && page.Cut {
+		// The script only estimates sizes, and must not be what ends a part.
+		if _, more, _ := partOf(page.lines, view); !more {
+			options.Budget = math.MaxInt32
+			page, err = r.read(view.In, options)
+		}
+	}
 	if err != nil {
 		return Snapshot{}, err
 	}

@@ -20,7 +20,7 @@ func run(verb, address string, args []string) error {
 	if verb == "get" {
 		return get("http://" + address + args[0])
 	}
-	return fmt.Errorf("unknown verb %q", verb)
+	return inPage(verb, address, args)
 }
 
 func get(url string) error {

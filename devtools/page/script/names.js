@@ -95,20 +95,26 @@ function partName(el, naming) {
     nameHoldsControl = true;
     return " ";
   }
-  const content = contentName(el, tag, naming);
+  const content = contentName(el, tag, naming, style);
   const title = role || naming.referred ? el.getAttribute("title") : null;
   if (title && !content.trim()) return ` ${title} `;
   return isInline(display) && !(control && role !== "link") ? content : ` ${content} `;
 }
 
 /** @param {Element} el @param {string} tag @param {Naming} naming */
-function contentName(el, tag, naming) {
+function contentName(el, tag, naming, style = getComputedStyle(el)) {
   let name = generatedText(el, "::before");
   eachChild(el, tag, (child) => {
-    if (child.nodeType === Node.TEXT_NODE) name += /** @type {Text} */ (child).data;
+    if (child.nodeType === Node.TEXT_NODE) name += asDrawn(/** @type {Text} */ (child).data, style.textTransform);
     else if (child.nodeType === Node.ELEMENT_NODE) name += partName(/** @type {Element} */ (child), naming);
   });
   return name + generatedText(el, "::after");
+}
+
+/** @param {string} text @param {string} transform */
+function asDrawn(text, transform) {
+  if (transform === "capitalize") return text.replace(/(?<![\p{L}\p{N}'’_])\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
 
 /** The text that CSS puts before or after an element. @param {Element} el @param {string} side */

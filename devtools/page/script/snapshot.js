@@ -8,6 +8,8 @@ const OPTION_LIMIT = 25;
 /** Roles whose line says nothing when they have no name, or only one plain child. */
 const NEEDS_NAME = words("img form region group");
 const WRAPPERS = words("listitem cell gridcell columnheader rowheader");
+/** Roles that a listener makes clickable. On any other, it listens for the children. */
+const PIECES = WRAPPERS.union(words("row heading img article alert status"));
 
 /**
  * @typedef {object} Item A line of the snapshot.
@@ -26,6 +28,14 @@ const newItem = (role, name, el) => ({ role, name, states: "", el, acts: false, 
 /** @param {Item} item */
 const isText = (item) => item.role === "text";
 
+/** Whether an item adds nothing to the one around it. @param {Item} inner @param {Item} outer */
+function repeats(inner, outer) {
+  if (isText(inner)) return outer.name.includes(inner.name);
+  if (inner.role !== "clickable" || inner.items.length || !CONTROLS.has(outer.role) || !inner.el || !outer.el) return false;
+  if (inner.name) return inner.name === outer.name;
+  return inner.el.getBoundingClientRect().width > outer.el.getBoundingClientRect().width / 2;
+}
+
 /**
  * Turns the tree under root into items. It stops some way past options.budget characters.
  * @param {Element} root @param {ReadOptions} options
@@ -38,6 +48,7 @@ function collect(root, options) {
   let textOwner = null;
   let size = 0;
   let controls = 0;
+  let cut = false;
   // What the enclosing elements pass down.
   let muted = false, visible = true, pointer = false, delegated = false, preformatted = false;
   const focused = focusedElement();
@@ -60,7 +71,8 @@ function collect(root, options) {
   function visit(node) {
     const type = node.nodeType;
     if (type === Node.ELEMENT_NODE) {
-      if ((options.controlsOnly ? controls * 8 : size) <= options.budget) visitElement(/** @type {Element} */ (node));
+      cut ||= (options.controlsOnly ? controls * 16 : size) > options.budget;
+      if (!cut) visitElement(/** @type {Element} */ (node));
     } else if (type === Node.TEXT_NODE && visible && !muted) {
       const data = /** @type {Text} */ (node).data;
       if (!textOwner && /\S/.test(data)) textOwner = node.parentElement ?? root;
@@ -97,7 +109,7 @@ function collect(root, options) {
     delegated ||= listens;
     preformatted ||= tag === "pre";
 
-    if (role) addRole(el, tag, role, handle || listens, wasDelegated);
+    if (role) addRole(el, tag, role, handle || (listens && PIECES.has(role)), wasDelegated);
     else if (tag === "label" && addLabel(/** @type {HTMLLabelElement} */ (el))) muted = wasMuted;
     else if (visible && (listens || handle)) addClickable(el, tag, handle);
     else if (!OPAQUE.has(tag)) eachChild(el, tag, visit);
@@ -131,7 +143,7 @@ function collect(root, options) {
     if (control && tag !== "area" && !isShown(el)) return;
     const { name, fromContent } = nameOf(el, tag, role);
     const item = newItem(role, name, el);
-    const before = controls;
+    const before = controls, sizeBefore = size;
     if (fromContent && !nameHoldsControl && name.length <= LINE_LIMIT) {
       // The name has said it all.
     } else if (tag === "select") {
@@ -139,10 +151,10 @@ function collect(root, options) {
     } else if (!OPAQUE.has(tag) && tag !== "input") {
       const editor = control && isEditor(el);
       muted = editor || (fromContent && name.length <= LINE_LIMIT) || (muted && control) || (role === "combobox");
-      item.items = itemsIn(el, tag).filter((inner) => !isText(inner) || !name.includes(inner.name));
+      item.items = itemsIn(el, tag).filter((inner) => !repeats(inner, item));
     }
     item.acts = control || clickable || role === "gridcell" || (OPAQUE.has(tag) && role !== "iframe");
-    item.acts ||= underListener && (role === "listitem" || role === "row") && controls === before;
+    item.acts ||= underListener && (role === "listitem" || role === "row") && controls === before && size - sizeBefore <= CLICKABLE_LIMIT;
     if (control || item.acts || el.hasAttributes() || role === "heading") item.states = statesOf(el, tag, role);
     if (el === focused && control) item.states += " focused";
     if (options.urls && el instanceof HTMLAnchorElement && el.href) item.states += " url=" + JSON.stringify(shorten(el.href, LINE_LIMIT));
@@ -220,7 +232,7 @@ function collect(root, options) {
 
   visitElement(root);
   endText();
-  return items;
+  return { items, cut };
 }
 
 /** @param {Element} image */
@@ -262,8 +274,9 @@ function snapshotText(root, options) {
       if (inner.length) write(inner, indent + "  ");
     }
   };
-  write(collect(root, options), "");
-  return { text: lines.join("\n"), handle: fresh.length && unnumbered.put(fresh) };
+  const { items, cut } = collect(root, options);
+  write(items, "");
+  return { cut, text: lines.join("\n"), handle: fresh.length && unnumbered.put(fresh) };
 }
 
 /** Where a snapshot starts: a modal dialog makes everything behind it unusable. */

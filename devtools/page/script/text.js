@@ -20,7 +20,7 @@ function editorText(editor) {
     if (block) endLine();
     eachChild(el, el.localName, (child) => {
       if (child instanceof Text) {
-        const piece = collapses ? child.data.replace(/[ \t\n\r]+/g, " ") : child.data;
+        const piece = collapses ? child.data.replace(/[ \t\n\r]+/g, (run) => (/^ +$/.test(run) ? run : " ")) : child.data;
         if (!piece || (collapses && piece === " " && !lineOpen)) return;
         text += piece;
         lineOpen = !piece.endsWith("\n");

@@ -1,0 +1,66 @@
+package page_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// controlRoles maps the controls of Chromium's accessibility tree to their ARIA roles.
+func controlRoles() map[string]string {
+	roles := map[string]string{"DisclosureTriangle": "button", "DisclosureTriangleGrouped": "button"}
+	for _, role := range strings.Fields("button link checkbox radio switch tab option treeitem menuitem menuitemcheckbox menuitemradio textbox searchbox combobox listbox slider spinbutton") {
+		roles[role] = role
+	}
+	for _, role := range strings.Fields("doc-backlink doc-biblioref doc-glossref doc-noteref") {
+		roles[role] = "link"
+	}
+	return roles
+}
+
+func control(role, name string) string {
+	return fmt.Sprintf("%s %q", role, strings.Join(strings.Fields(name), " "))
+}
+
+// compareWithChromium counts the controls in the main document's accessibility
+// tree, and lists those that the snapshot lacks and those that only it has.
+func (d *driver) compareWithChromium() (total int, missed, extra []string) {
+	d.Helper()
+	roles := controlRoles()
+	ours := map[string]int{}
+	for _, match := range regexp.MustCompile(`(?m)^ +(\w+)(?: ("(?:[^"\\]|\\.)*"))?`).FindAllStringSubmatch(d.snapshot(), -1) {
+		var name string
+		_ = json.Unmarshal([]byte(match[2]), &name) // a line may have none
+		if roles[match[1]] != "" {
+			ours[control(match[1], name)]++
+		}
+	}
+	conn, err := d.browser.DialTarget(d.Context(), d.id)
+	must(d, err)
+	defer conn.Close()
+	var tree struct {
+		Nodes []struct {
+			Ignored    bool
+			Role, Name struct{ Value string }
+		}
+	}
+	must(d, conn.Call(d.Context(), "Accessibility.getFullAXTree", nil, &tree))
+	for _, node := range tree.Nodes {
+		if role := roles[node.Role.Value]; role != "" && !node.Ignored {
+			total++
+			key := control(role, node.Name.Value)
+			if ours[key]--; ours[key] < 0 {
+				missed = append(missed, key)
+			}
+		}
+	}
+	for key, count := range ours {
+		if count > 0 {
+			extra = append(extra, key)
+		}
+	}
+	slices.Sort(extra)
+	return total, missed, extra
+}
