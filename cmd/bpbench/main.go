@@ -22,6 +22,7 @@ var suites = []suite{
 	{"profiles", benchProfiles},
 	{"pages", benchPages},
 	{"switchboard", benchSwitchboard},
+	{"mcp", benchMCP},
 	{"cold-start", benchColdStart},
 	{"looker", benchLooker},
 	{"live-view", benchLiveView},

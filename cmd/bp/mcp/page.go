@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"bp/devtools"
@@ -23,13 +24,27 @@ func (c *call) page(use switchboard.Use) (tab openPage, err error) {
 	var browser *switchboard.Browser
 	if use == switchboard.Opening {
 		browser, err = c.start(switchboard.AsConfigured)
-	} else {
+	} else if browser = c.keptBrowser(); browser == nil {
 		browser, err = c.connect()
 	}
 	if err != nil {
 		return tab, err
 	}
 	return c.enter(browser, "", use)
+}
+
+// keptBrowser spares a call the look at the port. While the connection to the
+// session's tab stands, that tab is in the browser that was vouched for.
+func (c *call) keptBrowser() *switchboard.Browser {
+	var last visit
+	var fence *fence
+	c.locked(func() { last, fence = c.visited[c.name], c.fence })
+	profile, err := c.chosen()
+	if err != nil || last.browser == nil || switchboard.NeedsHold(profile) || !reflect.DeepEqual(profile, last.browser.Profile) ||
+		!fence.guards(c.board.CurrentTab(last.browser, c.session.Name)) {
+		return nil
+	}
+	return last.browser
 }
 
 func (c *call) enter(browser *switchboard.Browser, id string, use switchboard.Use) (openPage, error) {
