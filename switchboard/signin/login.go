@@ -148,11 +148,11 @@ func (l *Login) Finish(ctx context.Context) (Outcome, error) {
 
 func (l *Login) returnToMode(ctx context.Context) error {
 	p := l.Browser.Profile
-	if !l.outOfMode {
+	if p.Keep == config.KeepNothing && !p.IsPath {
+		l.board.Noticef("%s keeps nothing, so a login there ends when its browser stops or restarts.", p.Name)
 		return nil
 	}
-	if p.Keep == config.KeepNothing && !p.IsPath {
-		l.board.Noticef("%s keeps nothing, so it stays in its window: a restart would end the login.", p.Name)
+	if !l.outOfMode {
 		return nil
 	}
 	browser, err := l.board.Restart(ctx, p, switchboard.AsConfigured)
