@@ -61,7 +61,13 @@ func reportIdle(when string, server *ps.Process) {
 	before := seconds()
 	time.Sleep(watched)
 	report("idle switchboard, "+when, "% CPU", []figure{{"bp", 100 * (seconds() - before) / watched.Seconds()}}, atMost(0.15)) // one clock tick
-	report("idle switchboard, "+when, "MB RSS", []figure{{"bp", float64(mustGet(server.MemoryInfo()).RSS) / 1e6}}, atMost(20))
+	memory := []figure{{"bp", float64(mustGet(server.MemoryInfo()).RSS) / 1e6}}
+	var size, resident, mapped int
+	pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", server.Pid))
+	if _, err := fmt.Sscan(string(pages), &size, &resident, &mapped); err == nil {
+		memory = append(memory, figure{"of which its executable", float64(mapped*os.Getpagesize()) / 1e6})
+	}
+	report("idle switchboard, "+when, "MB RSS", memory, atMost(20))
 }
 
 // serveAtOnce counts the clients that get all their replies while all of them are connected.
