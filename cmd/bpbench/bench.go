@@ -72,9 +72,11 @@ func (b *bench) cleanup(undo func()) {
 }
 
 func (b *bench) freePort() int {
-	for b.lastPort++; !launcher.PortIsFree(b.lastPort); b.lastPort++ {
+	for {
+		if b.lastPort++; launcher.PortIsFree(b.lastPort) {
+			return b.lastPort
+		}
 	}
-	return b.lastPort
 }
 
 // configure writes the config. Its local profiles are headless and stay offline.

@@ -110,9 +110,10 @@ func survey(text []byte) (blank bool, tooDeepAt int) {
 			}
 		default:
 			blank = false
-			if rest[0] == '}' || rest[0] == ']' {
+			switch rest[0] {
+			case '}', ']':
 				depth--
-			} else if rest[0] == '{' || rest[0] == '[' {
+			case '{', '[':
 				if depth++; depth > MaxDepth {
 					return false, at
 				}
