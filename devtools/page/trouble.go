@@ -58,7 +58,7 @@ func (r *run) diagnoseSilence() {
 			return
 		}
 	}
-	if !silent() || r.wasStarting() {
+	if !silent() {
 		return
 	}
 	r.drain(r.link)
@@ -67,21 +67,6 @@ func (r *run) diagnoseSilence() {
 			r.abort(fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown; `bp dismiss` cancels it", ErrDialog))
 		}
 	})
-}
-
-// wasStarting waits for a blank tab to answer. A new one drops input too, until its process is up.
-func (r *run) wasStarting() bool {
-	const slowestStart = 10 * time.Second
-	var reply struct{ TargetInfo struct{ URL string } }
-	if r.link.Call(r.ctx, "Target.getTargetInfo", nil, &reply) != nil || reply.TargetInfo.URL != "" && reply.TargetInfo.URL != devtools.BlankPage {
-		return false
-	}
-	select {
-	case <-r.hello.Done():
-		return true
-	case <-time.After(slowestStart):
-		return false
-	}
 }
 
 func answered(call *devtools.Pending) bool {
