@@ -33,6 +33,14 @@ func (g *addressGuard) vetTyped(typed string) (string, error) {
 	return address, g.vet(address)
 }
 
+// vetDocument also allows the frame in which the browser shows a PDF, whose own address is vetted as any page's.
+func (g *addressGuard) vetDocument(address string) error {
+	if address == "chrome-extension://mhjfbmdgcfjbbpaeojofohoefgiehjai/index.html" {
+		return nil
+	}
+	return g.vet(address)
+}
+
 func (g *addressGuard) vet(address string) error {
 	if base, _, _ := strings.Cut(address, "#"); base == devtools.BlankPage || strings.HasPrefix(address, "data:") {
 		return nil

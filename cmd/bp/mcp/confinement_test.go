@@ -111,6 +111,16 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 		a.fails("navigate", args{"url": link}, "belongs to bp")
 		a.fails("navigate", args{"url": browsertest.Start(a.t, browsertest.Options{Args: u.google.Args}).String() + "/json"}, "belongs to bp")
 	})
+	route("Tunnel", func(a *agent) {
+		forward := browsertest.Program(a.t, "node")
+		u.configure(fmt.Sprintf(`"far": {"port": $PORT, "tunnel": [%q, "-e", %q, "{local_port}"]}`, forward,
+			`const net = require("net"); require("fs").writeFileSync("$HOME_DIR/tunnel-port", process.argv[1]);`+
+				`net.createServer(near => near.on("error", () => {}).pipe(net.connect($PORT, "127.0.0.1").on("error", () => {})).pipe(near)).listen(+process.argv[1], "127.0.0.1")`))
+		u.Run("version", "-p", "far")
+		port, err := os.ReadFile(filepath.Join(u.Dir, "tunnel-port"))
+		check(a.t, err)
+		a.fails("navigate", args{"url": "127.0.0.1:" + string(port) + "/json"}, "belongs to bp")
+	})
 	route("TheUsersOwnTabs", func(a *agent) {
 		for _, address := range []string{"file://" + secret, decoy.URL + "/page"} {
 			id := browsertest.Open(a.t, u.browser(), address)

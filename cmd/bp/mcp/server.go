@@ -57,7 +57,7 @@ type visit struct {
 // Serve answers one client until its input or ctx ends. Browsers and tabs stay open.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	conn := &connection{Options: opts, profile: opts.Profile, visited: map[string]visit{}, logins: map[string]*pendingLogin{}}
-	conn.session.Name, conn.session.Allow = "mcp-"+strings.ToLower(rand.Text()[:8]), conn.addresses.vet
+	conn.session.Name, conn.session.Allow = "mcp-"+strings.ToLower(rand.Text()[:8]), conn.addresses.vetDocument
 	defer conn.close(context.WithoutCancel(ctx))
 
 	server := sdk.NewServer(&sdk.Implementation{Name: "bp", Version: opts.Program.Release}, &sdk.ServerOptions{

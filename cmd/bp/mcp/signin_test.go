@@ -59,6 +59,24 @@ func TestSignInIsHandedToThePerson(t *testing.T) {
 	b.does("evaluate", args{"script": "document.cookie"}, "late=1")
 }
 
+func TestSignInInAWindow(t *testing.T) {
+	u := newUser(t)
+	u.User = u.With("BP_PROFILE=work", "DISPLAY="+browsertest.Display(t))
+	a, home := u.goAgent(t, nil), args{"url": u.url("/home")}
+	a.does("login_begin", home, "browser window")
+	tab := signintest.TabAt(t, u.browser(), u.site.Provider+"/login")
+	u.site.SignIn(t, u.browser())
+	check(t, u.browser().CloseTabs(t.Context(), tab))
+	a.does("login_finish", args{"wait": 600}, "cookies are on disk")
+	a.does("browser_status", nil, "running, headless")
+	a.does("navigate", home, "Welcome, Ada")
+	a.fails("browser_start", args{"headful": true}, "already running headless")
+	a.does("browser_stop", nil)
+	a.does("browser_start", args{"headful": true}, "with a window")
+	a.does("navigate", home, "Welcome, Ada")
+	a.does("screenshot", nil)
+}
+
 func TestLookerExportReportsProgress(t *testing.T) {
 	u := newUser(t)
 	u.User = u.With("BP_PROFILE=work")

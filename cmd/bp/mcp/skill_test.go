@@ -47,7 +47,7 @@ func TestEverythingInTheSkillRuns(t *testing.T) {
 			script += command[1] + "\n"
 		}
 		shell := exec.CommandContext(t.Context(), "sh", "-c", script)
-		shell.Dir, shell.Env = u.work, append(u.Command().Env, "PATH="+filepath.Dir(bptest.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
+		shell.Dir, shell.Env = u.work, u.With("PATH="+filepath.Dir(bptest.Binary(t))+string(os.PathListSeparator)+os.Getenv("PATH")).Command().Env
 		if said, err := shell.CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, said)
 		}

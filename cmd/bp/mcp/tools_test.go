@@ -64,7 +64,7 @@ func TestBadCallsNameTheirRemedy(t *testing.T) {
 	a.fails("click", args{"ref": "e1", "selector": "a"}, "not both")
 	a.fails("type_text", args{"ref": "e1"}, "text")
 	a.fails("tabs", args{"action": "select"}, "activate")
-	a.fails("browser_profile", args{"name": "wrok"}, "work, other")
+	a.fails("browser_profile", args{"name": "play"}, "work, other")
 
 	a = u.goAgent(t, nil, "--profile", "work")
 	a.fails("page_snapshot", nil, "is stopped; start it with browser_start")
@@ -73,7 +73,7 @@ func TestBadCallsNameTheirRemedy(t *testing.T) {
 	a.fails("tabs", nil, "config.jsonc")
 	u.configure("")
 	a.does("browser_status", nil, "state: stopped")
-	u.Expect(2, `no profile "wrok"`, "mcp", "--profile", "wrok")
+	u.Expect(2, `no profile "play"`, "mcp", "--profile", "play")
 }
 
 func TestWholeTaskOnTheTypeScriptSDK(t *testing.T) {
@@ -95,9 +95,17 @@ func TestWholeTaskOnTheTypeScriptSDK(t *testing.T) {
 	a.does("wait_for", args{"text": "Got 1042,blue"})
 	a.does("save_file", args{"what": "pdf", "path": "out/orders.pdf"})
 	expectFile(t, filepath.Join(u.work, "out", "orders.pdf"), "%PDF")
+	u.site.Mux.HandleFunc("/orders.pdf", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/pdf")
+		http.ServeFile(w, r, filepath.Join(u.work, "out", "orders.pdf"))
+	})
 	a.does("save_file", args{"what": "screenshot", "path": "orders.jpg"})
 	expectFile(t, filepath.Join(u.work, "orders.jpg"), "\xff\xd8")
 	a.does("evaluate", args{"script": `({title: document.title})`}, `{"title":"Orders"}`)
+
+	a.does("navigate", args{"url": u.url("/orders.pdf")})
+	a.does("wait_for", args{"text": "Orders"}) // in the browser's own viewer
+	a.does("screenshot", nil)
 }
 
 func TestTabsDialogsAndLongCalls(t *testing.T) {
@@ -131,6 +139,13 @@ func TestTabsDialogsAndLongCalls(t *testing.T) {
 		t.Error("a long wait reported no progress")
 	}
 	a.does("evaluate", args{"script": `"é".repeat(50000)`}, "cut at 40000 of 100000 bytes")
+
+	a.does("evaluate", args{"script": `const canvas = Object.assign(document.createElement("canvas"), {width: 700, height: 700}), noise = new ImageData(700, 700);
+		noise.data.forEach((_, i) => noise.data[i] = i % 4 === 3 ? 255 : Math.random() * 256);
+		canvas.getContext("2d").putImageData(noise, 0, 0); document.body.append(canvas)`})
+	if result, text := a.try("screenshot", args{"selector": "canvas"}); result.IsError || result.Content[1].(*sdk.ImageContent).MIMEType != "image/jpeg" {
+		t.Errorf("a picture too large as a PNG is no JPEG: %s", text)
+	}
 
 	b := u.goAgent(t, nil, "--profile", "work")
 	b.does("navigate", args{"url": u.url("/counter")})
