@@ -1,0 +1,5 @@
+//go:build linux && !drill
+
+package drill
+
+const long = false
