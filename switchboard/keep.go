@@ -86,7 +86,7 @@ func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool
 
 	var kept *savedstate.State
 	if recorded, _ := local.Recorded(); keep == config.KeepNothing && !recorded.Process.Alive() {
-		_ = b.removeRunDir(p) // left by a crash; if it is in use after all, Start says so
+		_ = datadir.Discard(b.runDir(p)) // left by a crash; if it is in use after all, Start says so
 	} else if keep == config.KeepState && (!recorded.Process.Alive() || !b.isRestored(p, recorded)) {
 		if _, err := datadir.Claim(p.DataDir, cmp.Or(p.Launch.ProfileDirectory, "Default")); err != nil {
 			return status, false, err
@@ -166,27 +166,16 @@ func (b *Board) stopLocal(ctx context.Context, p *config.Profile, local launcher
 		}
 	}
 	ending, err := local.Stop(ctx)
-	if _, statErr := os.Lstat(b.runDir(p)); err != nil || statErr != nil {
-		return ending, err
-	}
+	_, missing := os.Lstat(b.runDir(p))
 	switch {
-	case unsaved == nil:
-		return ending, b.removeRunDir(p)
+	case err != nil:
+		return ending, err
+	case unsaved == nil || missing != nil:
+		return ending, datadir.Discard(b.runDir(p))
 	case ending == launcher.WasStopped:
 		b.Noticef("%q ended without a save, so its logins are still unencrypted in %s; start and stop it to save them.", p.Name, b.runDir(p))
 		return ending, nil
 	}
 	return ending, fmt.Errorf("%q has stopped, but its state was not saved: %w. Nothing is lost: the last saved state and the folder %s are kept, and the next start uses both",
 		p.Name, unsaved, b.runDir(p))
-}
-
-func (b *Board) removeRunDir(p *config.Profile) error {
-	dir := b.runDir(p)
-	if marker, _ := datadir.ReadMarker(dir); !marker.CreatedByBP {
-		return nil
-	}
-	if err := datadir.CheckFree(dir); err != nil {
-		return err
-	}
-	return errors.Join(os.RemoveAll(datadir.Resolve(dir)), os.RemoveAll(dir)) // a confined browser's is a link
 }

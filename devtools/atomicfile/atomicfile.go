@@ -14,7 +14,8 @@ import (
 // File is a new version of a file, unseen by others until Commit.
 type File struct {
 	*os.File
-	target string
+	target  string
+	release func()
 }
 
 // Create begins a new version of path, making its folder (0700) if need be.
@@ -30,11 +31,12 @@ func Create(path string) (*File, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, cannotWrite(path, err)
 	}
-	temp, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*.tmp")
+	sweep(dir)
+	temp, release, err := createTemp(dir, filepath.Base(path))
 	if err != nil {
 		return nil, cannotWrite(path, err)
 	}
-	file := &File{File: temp, target: path}
+	file := &File{File: temp, target: path, release: release}
 	if statErr == nil && info.Mode().IsRegular() && info.Mode().Perm() != 0o600 {
 		if err := temp.Chmod(info.Mode().Perm()); err != nil {
 			file.Discard()
@@ -58,9 +60,11 @@ func (f *File) Discard() {
 	if f.Close() == nil {
 		_ = os.Remove(f.Name())
 	}
+	f.release()
 }
 
 func (f *File) rename() error {
+	defer f.release()
 	err := f.Close()
 	if err == nil {
 		err = robustio.Rename(f.Name(), f.target) // Windows refuses while anyone reads the target, so this retries

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"bp/devtools/fault"
 )
 
@@ -42,6 +44,7 @@ func Erase(dir string) (freed int64, err error) {
 	if freed, err = Clean(dir); err != nil {
 		return freed, err
 	}
+	clearStaleLock(dir)
 	before := Size(dir)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -56,6 +59,27 @@ func Erase(dir string) (freed int64, err error) {
 		err = fmt.Errorf("cannot delete all of %s: %w", dir, err)
 	}
 	return freed + before - Size(dir), err
+}
+
+// Discard deletes a temporary data folder, if bp created it. It first moves the
+// folder aside, so that no browser ever starts on what a crash left of it.
+func Discard(dir string) error {
+	resolved := Resolve(dir) // a confined browser's is a link
+	aside := resolved + ".discarded"
+	if err := os.RemoveAll(aside); err != nil {
+		return err
+	}
+	if marker, _ := ReadMarker(dir); !marker.CreatedByBP {
+		return nil
+	}
+	if err := CheckFree(dir); err != nil {
+		return err
+	}
+	clearStaleLock(dir)
+	if err := robustio.Rename(resolved, aside); err != nil {
+		return err
+	}
+	return errors.Join(os.RemoveAll(dir), os.RemoveAll(aside))
 }
 
 // Holds reports whether path is dir or lies inside it, once links are followed.

@@ -13,7 +13,10 @@ import (
 	"bp/launcher/process"
 )
 
-const lockName = "SingletonLock"
+const (
+	lockName   = "SingletonLock"
+	socketName = "SingletonSocket"
+)
 
 // Lock is the link by which Chromium claims a data folder on Linux and macOS.
 type Lock struct {
@@ -49,13 +52,28 @@ func (l Lock) IsStale() bool {
 		return false
 	}
 	// A confined browser writes a pid that means nothing here, but it answers on its socket.
-	if socket, err := filepath.EvalSymlinks(filepath.Join(filepath.Dir(l.Path), "SingletonSocket")); err == nil {
+	if socket, err := filepath.EvalSymlinks(filepath.Join(filepath.Dir(l.Path), socketName)); err == nil {
 		if conn, err := net.DialTimeout("unix", socket, time.Second); err == nil {
 			_ = conn.Close()
 			return false
 		}
 	}
 	return process.CommandLine(l.PID) == "" || process.StartedAfter(l.PID, l.made)
+}
+
+// clearStaleLock removes what a crashed browser claimed the folder with,
+// which includes a folder of its own among the system's temporary files.
+func clearStaleLock(dir string) {
+	lock, locked := ReadLock(dir)
+	if !locked || !lock.IsStale() {
+		return
+	}
+	if socket, err := os.Readlink(filepath.Join(dir, socketName)); err == nil && filepath.IsAbs(socket) && filepath.Base(socket) == socketName {
+		for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+			_ = os.Remove(path)
+		}
+	}
+	_ = os.Remove(lock.Path)
 }
 
 // InUseError says that a browser on this machine runs on the folder.

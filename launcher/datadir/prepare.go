@@ -20,9 +20,7 @@ func Prepare(dir, profileDirectory string, before, after Marker) error {
 	for _, litter := range []string{"BrowserMetrics", "DeferredBrowserMetrics"} {
 		_ = os.RemoveAll(filepath.Join(dir, litter))
 	}
-	if lock, locked := ReadLock(dir); locked && lock.IsStale() {
-		_ = os.Remove(lock.Path)
-	}
+	clearStaleLock(dir)
 	if err := writePreferences(profile, before.DownloadDir, after.DownloadDir); err != nil {
 		return err
 	}
