@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 
+	"bp/devtools/atomicfile"
 	"bp/devtools/fault"
 	"bp/launcher/browsers"
 	"bp/launcher/datadir"
@@ -57,6 +58,9 @@ func (l Local) prepare(ctx context.Context, headless bool) (plan, error) {
 		return plan{}, err
 	}
 	if err := datadir.CheckFree(l.DataDir); err != nil {
+		return plan{}, err
+	}
+	if err := atomicfile.CheckRoom(l.DataDir); err != nil { // the browser would run, and save nothing
 		return plan{}, err
 	}
 	after := before

@@ -28,8 +28,8 @@ func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done f
 	if to == Running {
 		b.EndRest(p)
 	} else if err := atomicfile.WriteQuick(b.restPath(p), nil); err != nil {
-		done()
-		return nil, err
+		// A full disk must not keep a browser from stopping, since `bp clean` needs that.
+		b.Noticef("`bp serve` may start %q again: %v.", p.Name, err)
 	}
 	return done, nil
 }

@@ -115,6 +115,8 @@ func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 		if exited == nil {
 			if said, _ := os.ReadFile(b.ServerLogPath()); len(said) > 0 {
 				err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(said)), "bp: "))
+			} else if full := atomicfile.CheckRoom(b.Config.State); full != nil { // which is why it could not say so
+				err = full
 			}
 			return nil, fault.Failed.Errorf("cannot start the switchboard: %w", err)
 		}

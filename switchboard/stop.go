@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"bp/devtools/atomicfile"
 	"bp/devtools/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
@@ -32,6 +33,11 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	}
 	if local.Port == 0 {
 		return false, nil
+	}
+	if recorded, _ := local.Recorded(); keepOf(p) == config.KeepAll && recorded.Process.Alive() {
+		if err := atomicfile.CheckRoom(recorded.DataDir); err != nil {
+			b.Noticef("The newest logins of %q may not be saved: %v.", p.Name, err)
+		}
 	}
 	ending, err := b.stopLocal(ctx, p, local)
 	if ending == launcher.Killed {

@@ -17,6 +17,9 @@ func LoadState(ctx context.Context, board *switchboard.Board, browser *switchboa
 	if slices.ContainsFunc(state.Origins, func(o savedstate.Origin) bool { return len(o.IndexedDB) > 0 }) {
 		board.Noticef("The file also holds IndexedDB data, which bp does not load; a login that lives there is missing.")
 	}
+	if err := browser.CheckRoom(); err != nil {
+		return loaded, err
+	}
 	if err := loaded.Replace(ctx, browser.Endpoint); err != nil {
 		return loaded, err
 	}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -100,11 +101,16 @@ func appendLine(path string, line []byte) error {
 	_ = os.MkdirAll(filepath.Dir(path), 0o700) // opening the file reports a failure
 	log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err == nil {
-		_, err = log.Write(line)
+		var written int
+		if written, err = log.Write(line); err != nil && written > 0 { // half a line would spoil the next one too
+			if end, err := log.Seek(0, io.SeekCurrent); err == nil {
+				_ = os.Truncate(path, end-int64(written))
+			}
+		}
 		err = cmp.Or(err, log.Close())
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the health log: %w", err)
+		return fmt.Errorf("cannot write the health log: %w; check that its folder is writable and the disk has room", err)
 	}
 	return nil
 }

@@ -1,0 +1,27 @@
+package switchboard
+
+import (
+	"context"
+	"fmt"
+
+	"bp/devtools/atomicfile"
+)
+
+// CheckRoom fails if a local browser could not save a login now. The browser itself would never say so.
+func (b *Browser) CheckRoom() error {
+	if b.Instance.DataDir == "" {
+		return nil
+	}
+	if err := atomicfile.CheckRoom(b.Instance.DataDir); err != nil {
+		return fmt.Errorf("the browser of %q cannot save its logins: %w", b.Profile.Name, err)
+	}
+	return nil
+}
+
+// FlushCookies is the endpoint's, but fails if the cookies cannot reach the disk.
+func (b *Browser) FlushCookies(ctx context.Context) error {
+	if err := b.CheckRoom(); err != nil {
+		return err
+	}
+	return b.Endpoint.FlushCookies(ctx)
+}
