@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,10 +17,17 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..")
 }
 
+// PrebuiltVariable names a folder that holds bp already, for a user who cannot reach the sources or the compiler.
+const PrebuiltVariable = "BP_TEST_PREBUILT"
+
 // BuildDir returns the folder for programs that tests build and share.
 func BuildDir(t testing.TB) string {
 	t.Helper()
 	dir := filepath.Join(Root(), "bin", "test")
+	if Race {
+		dir += "-race"
+	}
+	dir = cmp.Or(os.Getenv(PrebuiltVariable), dir)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		t.Fatal(err)
 	}

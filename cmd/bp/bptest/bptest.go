@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -23,18 +24,23 @@ var (
 	buildErr error
 )
 
-// Binary builds bp as it is released, once, and returns its path.
+// Binary builds bp as it is released, once, and returns its path. Under the race detector, bp gets it too.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path := filepath.Join(browsertest.BuildDir(t), "bp")
+	if os.Getenv(browsertest.PrebuiltVariable) != "" {
+		return path
+	}
 	build.Do(func() {
 		var unlock func()
 		if unlock, buildErr = atomicfile.Lock(context.Background(), path); buildErr != nil { // other test processes build it too
 			return
 		}
 		defer unlock()
-		cmd := exec.Command("go", "build", "-o", path, "./cmd/bp")
-		cmd.Dir, cmd.Env = browsertest.Root(), append(os.Environ(), "CGO_ENABLED=0")
+		cmd := exec.Command("go", "build", "-race="+strconv.FormatBool(browsertest.Race), "-o", path, "./cmd/bp")
+		if cmd.Dir = browsertest.Root(); !browsertest.Race { // the detector needs cgo
+			cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+		}
 		if said, err := cmd.CombinedOutput(); err != nil {
 			buildErr = errors.Join(err, errors.New(string(said)))
 		}
@@ -57,7 +63,8 @@ type User struct {
 func New(t testing.TB, configText string) *User {
 	t.Helper()
 	Binary(t)
-	return &User{Home: boardtest.New(t, configText), t: t}
+	env := watchRaces(t) // first, so that it also hears of the switchboard's last moments
+	return &User{Home: boardtest.New(t, configText), Env: env, t: t}
 }
 
 // With returns the same user with more variables set.
