@@ -2,7 +2,7 @@ export BP_TOOLS ?= $(HOME)/.cache/bp-dev
 export CGO_ENABLED = 0
 WITH_TOOLS = PATH="$(BP_TOOLS)/node/bin:$(BP_TOOLS)/bin:$$PATH"
 
-.PHONY: run build test lint cross bench install uninstall docs dist picture
+.PHONY: run build test lint cross drill bench install uninstall docs dist picture
 
 # Build bp, install a browser if there is none, and run bp with ARGS.
 run: build
@@ -30,6 +30,40 @@ cross:
 	GOOS=linux go build ./...
 	GOOS=darwin go build ./...
 	GOOS=windows go build ./...
+
+# PARTS narrows it, as in: make drill PARTS='kills fuzz'
+PARTS ?= kills disk user agents others race fuzz
+FUZZTIME ?= 5s
+DRILL = go test -tags drill -count=1 -timeout 60m -v
+drill:
+	@.ci/setup test
+	@$(MAKE) --no-print-directory -j1 --keep-going $(PARTS:%=drill-%)
+
+drill-kills:
+	$(DRILL) -run '^TestKills$$' ./cmd/bp/drill
+drill-disk:
+	$(DRILL) -run '^TestFullDisk$$' ./cmd/bp/drill
+drill-user:
+	$(DRILL) -run '^TestOrdinaryUser$$' ./cmd/bp/drill
+drill-agents:
+	$(DRILL) -run '^TestAgents' ./cmd/bp/drill
+
+# The tests of other packages that only the tag "drill" builds.
+drill-others:
+	@for file in $$(grep -rlE '^//go:build (.* )?drill' --include='*_test.go' . | grep -v /cmd/bp/drill/); do \
+		$(DRILL) -run "^($$(sed -n 's/^func \(Test[^(]*\).*/\1/p' $$file | paste -sd '|' -))$$" $$(dirname $$file) || failed=1; \
+	done; [ -z "$$failed" ]
+
+drill-race:
+	CGO_ENABLED=1 RAPID_SEED=1 RAPID_NOFAILFILE=true go test -race -count=1 -timeout 60m ./...
+
+drill-fuzz:
+	@for file in $$(grep -rl '^func Fuzz' --include='*_test.go' .); do \
+		for name in $$(sed -n 's/^func \(Fuzz[^(]*\).*/\1/p' $$file); do \
+			echo "$$name in $$file"; \
+			go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) $$(dirname $$file) || failed=1; \
+		done; \
+	done; [ -z "$$failed" ]
 
 # ARGS go to bpbench, as in: make bench ARGS='-only profiles'
 bench: build
