@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/mafredri/cdp/protocol/runtime"
 
@@ -31,21 +30,9 @@ const (
 // Words spells a status for people.
 func (s Status) Words() string { return strings.ReplaceAll(string(s), "_", " ") }
 
-// storageCommitDelay is a little over the time after which a browser that bp started writes localStorage. No call hastens it.
-const storageCommitDelay = 1300 * time.Millisecond
-
 // Persist returns once a browser's logins would survive a crash.
 func Persist(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser) error {
-	committed := time.After(storageCommitDelay)
-	if err := errors.Join(browser.FlushCookies(ctx), board.SaveKept(ctx, browser)); err != nil {
-		return err
-	}
-	select {
-	case <-committed:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return errors.Join(browser.FlushCookies(ctx), board.StateSource(browser).AwaitStorageCommit(ctx), board.SaveKept(ctx, browser))
 }
 
 // evaluate runs a script in a tab's top frame, out of the reach of the page's own scripts.

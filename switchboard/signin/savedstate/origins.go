@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/mafredri/cdp/protocol/page"
@@ -58,7 +57,7 @@ func (s Source) originsWithoutSettings(ctx context.Context) (addresses []string,
 		s.Notice("This remote browser cannot list its sites, so localStorage is saved only for those that are open in a tab.")
 		return addresses, nil
 	}
-	dir := filepath.Join(s.ProfileDir, "Local Storage", "leveldb")
+	dir := s.storageDir()
 	err = eachLevelDBKey(dir, func(key []byte) {
 		if origin, ok := bytes.CutPrefix(key, []byte("META:")); ok {
 			addresses = append(addresses, string(origin))
