@@ -2,7 +2,7 @@ export BP_TOOLS ?= $(HOME)/.cache/bp-dev
 export CGO_ENABLED = 0
 WITH_TOOLS = PATH="$(BP_TOOLS)/node/bin:$(BP_TOOLS)/bin:$$PATH"
 
-.PHONY: run build test lint cross drill bench install uninstall docs dist picture
+.PHONY: run build test realapp lint cross drill bench install uninstall docs dist picture
 
 # Build bp, install a browser if there is none, and run bp with ARGS.
 run: build
@@ -15,6 +15,11 @@ build:
 test:
 	@.ci/setup test
 	RAPID_SEED=1 RAPID_NOFAILFILE=true go test -count=1 -timeout 30m ./...
+
+# The checks on applications that nobody here wrote.
+realapp:
+	@.ci/setup test && .ci/setup realapp
+	go test -count=1 -p 1 -v -tags realapp -run 'JupyterLab|PythonDocs' ./devtools/page ./cmd/bp/cli ./cmd/bp/mcp
 
 lint:
 	@.ci/setup lint
