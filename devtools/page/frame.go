@@ -29,10 +29,20 @@ type frame struct {
 
 // top enters the tab's main document.
 func (r *run) top() (*frame, error) {
+	// A kept tab is mostly in the document that it was in, so the question of its address shares a round trip.
+	var address *devtools.Pending
+	if r.options.Allow != nil && r.lastWorld != 0 && r.greet() == nil {
+		address = (&frame{ctx: r.ctx, link: r.link, context: r.lastWorld}).evaluate("location.href")
+	}
 	f, err := r.topUnvetted()
 	if err != nil {
 		return nil, err
 	}
+	var known string
+	if address != nil && f.context == r.lastWorld && f.decode(address, &known) == nil {
+		return f, f.allow(known)
+	}
+	r.lastWorld = f.context
 	return f, f.vet()
 }
 

@@ -53,6 +53,8 @@ type Tab struct {
 	options Options
 	link    *link
 	turn    chan struct{}
+	// lastWorld is the id that bp's world last had in the main frame. It belongs to the call whose turn it is.
+	lastWorld int
 
 	mu        sync.Mutex
 	mainFrame string
