@@ -52,9 +52,9 @@ func benchMCP(b *bench) {
 		s.call(s.navigate(site + "/library/json.html"))
 		page := s.call(s.snapshot())
 		s.call(s.fill(s.ref(page, `textbox "Quick search"`), "pickle"))
-		s.call(s.click(s.ref(page, `link "pickle"`)))
+		s.call(s.click(s.ref(page, `link "next"`))) // Playwright MCP gives no name to a link that holds code
 		// A server that does not wait for the new page is asked again, as an agent would.
-		const landed = "Restricting Globals"
+		const landed = "MaildirMessage"
 		for tries := 0; tries < 20 && !strings.Contains(page, landed); tries++ {
 			page = s.call(s.snapshot())
 		}
