@@ -23,6 +23,8 @@ type Instance struct {
 	BrowserID string `json:"browser_id,omitempty"`
 	// Context identifies the Chrome profile that new tabs opened in at launch.
 	Context string `json:"context,omitempty"`
+	// Closing is set once the browser is being asked to quit.
+	Closing bool `json:"closing,omitempty"`
 	// IsShell marks the headless shell, whose session cookies bp must carry over.
 	IsShell     bool    `json:"is_shell,omitempty"`
 	Headless    bool    `json:"headless"`

@@ -16,7 +16,7 @@ import (
 // Start returns the running browser, launching it if it is stopped. Callers
 // that race all get the same one. The timeout bounds the launch itself.
 func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) (status Status, launched bool, err error) {
-	if recorded, _ := l.Recorded(); recorded.BrowserID != "" {
+	if recorded, _ := l.Recorded(); recorded.BrowserID != "" && !recorded.Closing {
 		if status = l.inspectBriefly(ctx); status.State == Running && !status.unrecorded {
 			l.trimLog()
 			return status, false, nil
@@ -30,11 +30,12 @@ func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) 
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
+	l.awaitClosing(ctx)
 	if status = l.inspectSettled(ctx); status.State != Stopped {
 		if status.unrecorded {
-			_ = l.record(status.Instance) // only saves time later
+			err = l.adopt(ctx, &status.Instance)
 		}
-		return status, false, status.Err
+		return status, false, cmp.Or(status.Err, err)
 	}
 	if status, err = l.launch(ctx, headless); err != nil {
 		return Status{}, false, fmt.Errorf("cannot start %q: %w", l.Name, err)

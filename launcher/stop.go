@@ -23,6 +23,7 @@ const (
 	WasStopped Ending = iota
 	Closed
 	Killed // it would not quit, so its newest cookies may not be on disk
+	Forgot // a headless shell did not answer, so its session cookies are lost
 )
 
 // Stop quits a browser that bp started, and returns once it has gone.
@@ -34,6 +35,9 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 	defer unlock()
 	status := l.inspectSettled(ctx)
 	instance := status.Instance
+	if status.unrecorded {
+		_ = l.adopt(ctx, &instance) // cookies that it cannot restore stay in their file
+	}
 	switch {
 	case status.State == Stopped:
 		l.forget()
@@ -50,9 +54,12 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	browser, ending := instance.Process, Closed
 	group := process.Group(browser.PID)
-	asked, err := askToClose(ctx, instance)
+	asked, err := l.askToClose(ctx, instance)
 	if err != nil {
 		return ending, fmt.Errorf("the browser of %q is left running, since its session cookies could not be saved: %w", l.Name, err)
+	}
+	if !asked && instance.IsShell {
+		ending = Forgot
 	}
 	if !asked || !browser.Wait(ctx, closePatience) {
 		if ctx.Err() == nil {
@@ -73,7 +80,7 @@ func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 }
 
 // askToClose reports whether the browser took the request. One that does not answer is no error.
-func askToClose(ctx context.Context, instance Instance) (asked bool, err error) {
+func (l Local) askToClose(ctx context.Context, instance Instance) (asked bool, err error) {
 	if instance.BrowserID == "" {
 		return false, nil
 	}
@@ -91,6 +98,8 @@ func askToClose(ctx context.Context, instance Instance) (asked bool, err error) 
 			return false, err
 		}
 	}
+	instance.Closing = true
+	_ = l.record(instance)
 	_ = browser.Call(ctx, "Browser.close", nil, nil) // it may hang up before it replies
 	return ctx.Err() == nil, nil
 }

@@ -16,6 +16,10 @@ import (
 )
 
 func (d *killDrill) checkAfter(story, profile string) {
+	// The next command may repair damage, and the search for damage gives a browser time to settle. So either may come first.
+	if d.dice.IntN(2) == 0 {
+		d.checkLogin(story, profile)
+	}
 	if err := damage(d.user); err != nil {
 		d.Fatalf("%s: %v", story, err)
 	}
