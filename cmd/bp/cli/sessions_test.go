@@ -1,0 +1,128 @@
+package cli_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/gorilla/websocket"
+
+	"bp/cmd/bp/bptest"
+	"bp/devtools"
+	"bp/devtools/browsertest"
+)
+
+func TestSessionsShareABrowser(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><title>%s</title><button onclick="clicks++">Go</button><input><script>var clicks = 0</script>`, r.URL.Path[1:])
+	}))
+	t.Cleanup(site.Close)
+	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT}}}`).With("BP_PROFILE=work")
+	browser := devtools.Local(user.Port("PORT"))
+	a, b := user.With("BP_SESSION=a"), user.With("BP_SESSION=b/..")
+	open := func(agent *bptest.User, name string) string {
+		return bptest.JSON[struct{ Tab string }](agent, "open", site.URL+"/"+name).Tab
+	}
+	wantIn := func(tab, want string) {
+		t.Helper()
+		if got := browsertest.Eval[string](t, browser, tab, `document.title + clicks + document.querySelector("input").value`); got != want {
+			t.Errorf("the page has %q, want %q", got, want)
+		}
+	}
+	tabA, tabB := open(a, "a"), open(b, "b")
+
+	// P1: each stays in its tab while a person opens and raises others.
+	var person string
+	for range 2 {
+		person = browsertest.Open(t, browser, site.URL+"/person")
+		a.Run("click", "button")
+		b.Run("click", "button")
+	}
+	a.Run("snapshot")
+	b.Expect(1, "another tab", "click", "@e1")
+	wantIn(tabA, "a2")
+	wantIn(tabB, "b2")
+	wantIn(person, "person0")
+	b.Expect(0, `session "a"`, "click", "button", "--tab", tabA[:8])
+	a.Expect(0, `session "b/.." has taken or used its tab`, "text")
+	if again := a.Expect(0, "", "text"); again.Stderr != "" {
+		t.Errorf("told twice: %s", again.Stderr)
+	}
+
+	// P2: a newcomer reads and fills a person's tab, and leaves it as it is.
+	user.Expect(1, "has no current tab", "click", "button")
+	user.Expect(0, "using the front one: "+person[:8], "snapshot")
+	user.Run("fill", "input", "typed")
+	killed := user.Command("wait", "--text", "never")
+	if err := killed.Start(); err != nil {
+		t.Fatal(err)
+	}
+	own := open(user, "own")
+	_ = killed.Process.Kill()
+	_ = killed.Wait()
+	wantIn(person, "person0typed")
+	wantIn(own, "own0")
+
+	// P6: navigation leaves no tabs behind.
+	before := user.Run("tabs")
+	for i := range 50 {
+		user.Run("open", fmt.Sprint(site.URL, "/own#", i))
+	}
+	if after := user.Run("tabs"); strings.Count(after, "\n") != strings.Count(before, "\n") {
+		t.Errorf("tabs before:\n%s\nand after:\n%s", before, after)
+	}
+
+	// P1: a session whose tab has closed is not moved to another.
+	user.Run("close-tab", tabA)
+	a.Expect(1, tabB[:8], "snapshot")
+	a.Expect(1, "is gone", "click", "button")
+	if fresh := open(a, "a"); fresh == tabB || fresh == person || fresh == own {
+		t.Errorf("session a took tab %s", fresh)
+	}
+	wantIn(tabB, "b2")
+}
+
+// TestP3_P5_P6_AmongManyOddTargets puts a real tab behind a listing of the
+// browser's own pop-ups and 300 tabs that accept a connection and never answer.
+func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
+	t.Parallel()
+	chromium := browsertest.Start(t, browsertest.Options{})
+	live := browsertest.Open(t, chromium.Endpoint, "data:text/html,<button>Live</button>")
+	targets := []devtools.Target{
+		{ID: "POPUP", Type: "page", URL: "chrome://omnibox-popup.top-chrome/"}, {ID: "PANEL", Type: "page", URL: "chrome-extension://abc/panel.html"},
+		{ID: "WORKER", Type: "worker"}, {ID: "FRAME", Type: "iframe"}, {ID: live, Type: "page", URL: "https://live.test/"},
+	}
+	for i := range 300 {
+		targets = append(targets, devtools.Target{ID: fmt.Sprintf("SILENT%03d", i), Type: "page", URL: "https://silent.test/"})
+	}
+	var attached atomic.Int32
+	behind, _ := url.Parse(chromium.URL())
+	fake := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/json/list":
+			_ = json.NewEncoder(w).Encode(targets)
+		case r.URL.Path == "/json/version" || strings.HasSuffix(r.URL.Path, live):
+			httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, r)
+		default:
+			attached.Add(1)
+			socket, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+			for err == nil {
+				_, _, err = socket.ReadMessage()
+			}
+		}
+	}))
+	t.Cleanup(fake.Close)
+	user := bptest.New(t, `{"profiles": {"far": {"url": "`+fake.URL+`"}}}`).With("BP_PROFILE=far")
+	if snapshot := user.Run("snapshot"); !strings.Contains(snapshot, `button "Live"`) || attached.Load() != 0 {
+		t.Errorf("after attaching to %d other targets:\n%s", attached.Load(), snapshot)
+	}
+	user.Expect(1, "did not answer in time", "snapshot", "--tab", "SILENT007", "--timeout", "2s")
+	user.Run("click", "button")
+}
