@@ -88,6 +88,17 @@ func (l Local) inspect(ctx context.Context) Status {
 	}
 }
 
+// Presume is Inspect from the launch record alone, without a request. The
+// caller must then prove the browser, as by reaching a tab that it is known to have.
+func (l Local) Presume(ctx context.Context) (Status, bool) {
+	recorded, _ := l.Recorded()
+	if recorded.BrowserID == "" || !recorded.Process.Alive() || datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
+		return Status{}, false
+	}
+	status := l.judge(ctx, recorded, devtools.Version{BrowserID: recorded.BrowserID})
+	return status, status.State == Running
+}
+
 // StoppedError says that the browser is not running, and how to start it.
 func (l Local) StoppedError() error {
 	return fault.NoBrowser.Errorf("profile %q is stopped; start it with `bp start %s`", l.Name, l.Name)

@@ -7,11 +7,13 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"time"
 
 	"bp/devtools"
 	"bp/devtools/atomicfile"
 	"bp/devtools/page"
 	"bp/devtools/plaintext"
+	"bp/switchboard/config"
 )
 
 // Use is what a command will do with a tab. It decides what happens when the session has none.
@@ -68,6 +70,37 @@ func (s *Session) Page(ctx context.Context, board *Board, browser *Browser, idPr
 		return nil, err
 	}
 	return s.attach(ctx, board, browser, id)
+}
+
+// Resume is Connect and Page in one step, for the usual case of a local browser
+// in which the session has its tab. It returns nil in every other case.
+//
+// It saves the request that identifies the browser. A tab's id is random, so
+// only the browser that was verified when the session took the tab has it.
+func (s *Session) Resume(ctx context.Context, board *Board, p *config.Profile, use Use) *page.Tab {
+	if p.Err != nil || p.IsRemote() || NeedsHold(p) {
+		return nil
+	}
+	status, ok := board.Local(p).Presume(ctx)
+	if !ok {
+		return nil
+	}
+	found := localFinding(p, status)
+	id, isBorrowed := board.heldTab(found.browser, s.Name)
+	if id == "" || isBorrowed && use == Opening {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second) // Connect says better what is wrong
+	defer cancel()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	tab, err := s.attach(ctx, board, found.browser, id)
+	if err != nil {
+		return nil
+	}
+	board.NoteChanges(p, found.changed)
+	board.noteVisit(found.browser, s.Name)
+	return tab
 }
 
 // Close ends the session's connections. Its tabs stay open, and its current tabs stay its own.

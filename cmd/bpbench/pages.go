@@ -189,11 +189,11 @@ func (p *pageBench) task() {
 			p.do(tool, "open", p.site+"/library/json.html")
 			snapshot := p.do(tool, "snapshot")
 			p.do(tool, "fill", tool.target(snapshot, `textbox "Quick search"`), "pickle")
-			p.do(tool, "click", tool.target(snapshot, `link "pickle"`))
+			p.do(tool, "click", tool.target(snapshot, `link "mailbox — Manipulate`))
 			if tool.name == "agent-browser" { // its click does not wait for the page
-				p.do(tool, "wait", "#module-pickle")
+				p.do(tool, "wait", "#module-mailbox")
 			}
-			p.expect(tool, p.do(tool, "snapshot"), "Restricting Globals")
+			p.expect(tool, p.do(tool, "snapshot"), "MMDFMessage")
 		}})
 	}
 	report("whole task", "ms", p.race(9, contenders...), fasterThanPeers(2))

@@ -67,7 +67,7 @@ func (r *run) judge(s *shot, verdict, input *devtools.Pending, verb string) erro
 	switch {
 	case errors.Is(err, errGone):
 		if !s.deaf {
-			r.note("the page went away at the press of the button, before it could confirm a whole click")
+			return fmt.Errorf("the page went away before it confirmed the click on %s; look at the page before trying again", s.Label)
 		}
 	case err != nil:
 		return err

@@ -86,7 +86,7 @@ func TestATaskInJupyterLab(t *testing.T) {
 	saved("answer.ipynb", `it is 42\n`)
 
 	d.do(page.Press{Key: "Control+,"})
-	d.do(page.Wait{Text: "Search settings"})
+	d.appears(`"Search settings`)
 	sum.compare(d, "settings")
 	sum.judge(t)
 }

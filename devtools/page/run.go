@@ -103,8 +103,9 @@ func (r *run) greet() error {
 	if blocked != nil && (!r.leaving || !errors.Is(blocked, ErrCrashed)) {
 		return blocked
 	}
-	r.hello = r.link.Send(r.ctx, "Page.enable", params{"enableFileChooserOpenedEvent": true})
-	watchdog := time.AfterFunc(silenceLimit, r.diagnoseSilence)
+	hello := r.link.Send(r.ctx, "Page.enable", params{"enableFileChooserOpenedEvent": true})
+	r.hello = hello
+	watchdog := time.AfterFunc(silenceLimit, func() { r.diagnoseSilence(hello) })
 	r.afterwards(func(context.Context) { watchdog.Stop() })
 	return nil
 }

@@ -36,7 +36,8 @@ func (r *run) settle() error {
 	if err := r.reportPopups(); err != nil {
 		return err
 	}
-	if r.chooser != nil {
+	var askedForFile bool
+	if r.locked(func() { askedForFile = r.chooser != nil }); askedForFile {
 		r.note("the page asked for a file; `bp upload` gives it one")
 	}
 	return r.reportDownloads()

@@ -14,7 +14,7 @@ import (
 const (
 	// silenceLimit is how long a page may be silent before bp asks why.
 	silenceLimit = 120 * time.Millisecond
-	probePause   = 80 * time.Millisecond
+	probePause   = 60 * time.Millisecond
 )
 
 // blocker says what is known to keep the page from answering. The mutex must be held.
@@ -33,8 +33,8 @@ func (t *Tab) blocker() error {
 // The browser tells a new connection nothing of a dialog that is open already.
 // But it drops input while one is: a key event comes back at once, although the
 // page answers nothing. A page that is merely busy holds the key event too.
-func (r *run) diagnoseSilence() {
-	if answered(r.hello) {
+func (r *run) diagnoseSilence(hello *devtools.Pending) {
+	if answered(hello) {
 		return
 	}
 	r.link.Send(r.ctx, "Inspector.enable", nil) // repeats the event of an earlier crash
@@ -42,7 +42,7 @@ func (r *run) diagnoseSilence() {
 	metrics := r.link.Send(r.ctx, "Performance.getMetrics", nil)
 	silent := func() bool {
 		select {
-		case <-r.hello.Done():
+		case <-hello.Done():
 		case <-metrics.Done():
 		case <-time.After(probePause):
 			return true
@@ -53,9 +53,12 @@ func (r *run) diagnoseSilence() {
 	if past, err := r.history(); err != nil || past.Current >= len(past.Entries) || past.Entries[past.Current].URL == "" {
 		return
 	}
-	for range 2 {
-		if !silent() || r.link.Call(r.ctx, "Input.dispatchKeyEvent", params{"type": "keyUp"}, nil) != nil {
+	for dropped := 0; dropped < 3; {
+		if !silent() {
 			return
+		}
+		if dropped++; !r.dropsInput() {
+			dropped = 0
 		}
 	}
 	if !silent() {
@@ -67,6 +70,22 @@ func (r *run) diagnoseSilence() {
 			r.abort(fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown; `bp dismiss` cancels it", ErrDialog))
 		}
 	})
+}
+
+// dropsInput reports whether the browser itself answers a key event: it then
+// comes back ahead of a call that never leaves the browser.
+func (r *run) dropsInput() bool {
+	key := r.link.Send(r.ctx, "Input.dispatchKeyEvent", params{"type": "keyUp"})
+	if _, err := r.history(); err != nil {
+		return false
+	}
+	select {
+	case <-key.Done():
+		return key.Wait(nil) == nil
+	case <-time.After(time.Millisecond): // for its goroutine to run
+	}
+	<-key.Done()
+	return false
 }
 
 func answered(call *devtools.Pending) bool {

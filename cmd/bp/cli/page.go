@@ -30,6 +30,13 @@ func (a *app) inPage(cmd *cobra.Command, use switchboard.Use, do func(ctx contex
 		if cmd.Flags().Changed("tab") && idPrefix == "" {
 			return fault.Usage.Errorf("--tab is empty; `bp tabs` lists the ids")
 		}
+		session := switchboard.Session{Name: a.session}
+		defer session.Close()
+		if profile, err := board.Profile(a.profile); err == nil && idPrefix == "" && a.mode() == switchboard.AsConfigured {
+			if tab := session.Resume(ctx, board, profile, use); tab != nil {
+				return do(ctx, openPage{tab, profile.Name}, args)
+			}
+		}
 		var browser *switchboard.Browser
 		if use == switchboard.Opening {
 			browser, err = a.startOrFirst(ctx, board, a.profile)
@@ -39,8 +46,6 @@ func (a *app) inPage(cmd *cobra.Command, use switchboard.Use, do func(ctx contex
 		if err != nil {
 			return err
 		}
-		session := switchboard.Session{Name: a.session}
-		defer session.Close()
 		tab, err := session.Page(ctx, board, browser, idPrefix, use)
 		if err != nil {
 			return err
