@@ -22,7 +22,7 @@ func (b *Browser) downloadDirs() []string {
 	_ = json.Unmarshal(saved, &preferences)
 	home, _ := os.UserHomeDir()
 	dirs := []string{b.Instance.Options.DownloadDir, preferences.Download.Dir}
-	if cmp.Or(dirs...) == "" || b.Instance.IsShell {
+	if cmp.Or(dirs...) == "" {
 		dirs = append(dirs, xdg.UserDirs.Download, filepath.Join(home, "Downloads"))
 	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" })

@@ -135,7 +135,8 @@ func (s *Session) attach(ctx context.Context, board *Board, browser *Browser, id
 		return tab, nil
 	}
 	tab, err := page.Attach(ctx, browser.Endpoint, id, page.Options{
-		Refs: board.ReserveRefs, Allow: s.Allow, Remote: browser.Profile.IsRemote(), DownloadDirs: browser.downloadDirs,
+		Refs: board.ReserveRefs, Allow: s.Allow, Remote: browser.Profile.IsRemote(),
+		NoDownloads: browser.Instance.IsShell, DownloadDirs: browser.downloadDirs,
 	})
 	if err != nil {
 		return nil, err

@@ -140,7 +140,7 @@ func (p *pageBench) actions() {
 }
 
 // raceSnapshots times whole snapshots, of a page that has just loaded if fresh, and returns their sizes too.
-func (p *pageBench) raceSnapshots(tools []pageTool, path, last string, rounds int, fresh bool) (times, sizes []figure) {
+func (p *pageBench) raceSnapshots(tools []pageTool, path string, rounds int, fresh bool) (times, sizes []figure) {
 	sizes = make([]figure, len(tools))
 	var contenders []contender
 	for i, tool := range tools {
@@ -150,7 +150,7 @@ func (p *pageBench) raceSnapshots(tools []pageTool, path, last string, rounds in
 		}
 		entry := contender{name: tool.name, run: func() {
 			printed := p.do(tool, "snapshot")
-			p.expect(tool, printed, last)
+			p.expect(tool, printed, "Please donate") // the page's last words
 			sizes[i] = figure{tool.name, float64(len(printed)) / 1000}
 		}}
 		if load(); fresh {
@@ -162,22 +162,21 @@ func (p *pageBench) raceSnapshots(tools []pageTool, path, last string, rounds in
 }
 
 func (p *pageBench) snapshots() {
-	const footer = "Please donate"
 	p.openInAll("/form")
 	report("snapshot, small form", "ms", p.raceTools(100, func(tool pageTool) { p.expect(tool, p.do(tool, "snapshot"), "Continue") }))
-	times, sizes := p.raceSnapshots(p.tools, "/library/json.html", footer, 9, false)
+	times, sizes := p.raceSnapshots(p.tools, "/library/json.html", 9, false)
 	report("snapshot, 108 KB page", "ms", times)
 	report("snapshot, 108 KB page", "KB", sizes)
 	var largest figure
 	for _, page := range []string{"os", "stdtypes"} {
-		times, sizes = p.raceSnapshots(p.tools, "/library/"+page+".html", footer, 7, false)
+		times, sizes = p.raceSnapshots(p.tools, "/library/"+page+".html", 7, false)
 		report("snapshot, "+page+".html", "ms", times, fasterThanPeers(5))
 		report("snapshot, "+page+".html", "KB", sizes, atMostOfPeers(0.7))
 		largest = figure{"stdtypes.html", times[0].value}
 	}
-	times, _ = p.raceSnapshots(p.tools, "/library/stdtypes.html", footer, 5, true)
+	times, _ = p.raceSnapshots(p.tools, "/library/stdtypes.html", 5, true)
 	report("first snapshot, stdtypes.html", "ms", times, fasterThanPeers(5))
-	times, _ = p.raceSnapshots(p.tools[:2], "/library/tenfold.html", footer, 3, false)
+	times, _ = p.raceSnapshots(p.tools[:2], "/library/tenfold.html", 3, false)
 	report("snapshot, ten times stdtypes.html", "ms", append(times, largest), atMostTimes(12, largest.name))
 }
 

@@ -18,7 +18,7 @@ func TestP8_ARefNamesOneElementForEver(t *testing.T) {
 		d.recorded("b")
 
 		d.js(`b.outerHTML = "<button id=twin>B</button>"`)
-		if err := d.fails(page.Click{Target: second}, "was removed"); !errors.Is(err, page.ErrStaleRef) {
+		if err := d.failure(page.Click{Target: second}, "was removed"); !errors.Is(err, page.ErrStaleRef) {
 			d.Errorf("not a stale ref: %v", err)
 		}
 		d.recorded("")

@@ -138,9 +138,7 @@ func (r *run) cancelUnknownDialog() error {
 	r.locked(func() { r.arriving = "" })
 	if err := r.greeted(); err != nil {
 		if errors.Is(context.Cause(r.ctx), ErrDialog) {
-			r.locked(func() {
-				r.outcome.Notes = append(r.outcome.Notes, "the dialog may belong to another tab of the same site; dismiss it there with --tab")
-			})
+			r.note("the dialog may belong to another tab of the same site; dismiss it there with --tab")
 		}
 		return err
 	}

@@ -70,7 +70,7 @@ func reserveRefs(_ context.Context, count int) (int, error) {
 // site maps paths to pages. In them, $OTHER is the same server as another site.
 type site map[string]string
 
-// recorder makes log() and a list of every click that reaches the page, in the top document of each site.
+// recorder gives each page log(), which adds to a list in the top document, and logs clicks on elements with an id.
 const recorder = `<!doctype html><meta charset=utf-8><script>
 	const log = (what) => top === self ? seen.push(what) : top.postMessage(what, "*"); var seen = [];
 	addEventListener("message", (e) => seen.push(e.data));
@@ -177,7 +177,12 @@ func (d *driver) do(action page.Action) page.Outcome {
 	return d.answering(page.Answer{}, action)
 }
 
-func (d *driver) fails(action page.Action, reason string) (err error) {
+func (d *driver) fails(action page.Action, reason string) {
+	d.Helper()
+	_ = d.failure(action, reason)
+}
+
+func (d *driver) failure(action page.Action, reason string) (err error) {
 	d.Helper()
 	var outcome page.Outcome
 	d.with(50*time.Millisecond, func(ctx context.Context, tab *page.Tab) { outcome, err = tab.Do(ctx, action, page.Answer{}) })

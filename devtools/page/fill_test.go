@@ -89,7 +89,7 @@ func TestP12_PasswordsAppearNowhere(t *testing.T) {
 		"/frame": `<input type=password aria-label=Framed value=hunter2>`,
 	})
 	said := d.do(page.Fill{Target: "#typed", Value: marker}).String() + d.do(page.Fill{Target: d.ref(`"Framed" filled`), Value: marker, Keys: true}).String()
-	said += d.fails(page.Fill{Target: "#picky", Value: marker}, "holds something else").Error()
+	said += d.failure(page.Fill{Target: "#picky", Value: marker}, "holds something else").Error()
 	d.holds("typed.value", marker)
 	d.js(`typed.type = "text"`)
 	said += d.snapshot() + d.view(page.View{Plain: true}).Text + d.view(page.View{Plain: true, In: "#typed"}).Text

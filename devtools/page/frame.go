@@ -10,6 +10,9 @@ import (
 	"bp/devtools"
 )
 
+// frameLimit is how long a frame may take to answer before the page is read without it.
+const frameLimit = 6 * time.Second
+
 // errGone says that a call met a document that is no longer there.
 var errGone = errors.New("the page changed to another while bp was working in it; take a new snapshot")
 
@@ -162,7 +165,7 @@ func (r *run) allow(address string) error {
 // that hangs is given up in time for the rest to be of use.
 func (f *frame) eachChild(slots []int, visit func(i int, child *frame) error) []error {
 	deadline, _ := f.ctx.Deadline()
-	ctx, cancel := context.WithTimeout(f.ctx, min(2*f.options.Patience, time.Until(deadline)*2/3))
+	ctx, cancel := context.WithTimeout(f.ctx, min(max(frameLimit, f.options.Patience), time.Until(deadline)*2/3))
 	defer cancel()
 	hurried := *f
 	hurried.ctx = ctx

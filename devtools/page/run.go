@@ -196,8 +196,8 @@ func (r *run) did(format string, args ...any) {
 	r.locked(func() { r.outcome.Did = fmt.Sprintf(format, args...) })
 }
 
-func (r *run) note(format string, args ...any) {
-	r.locked(func() { r.outcome.Notes = append(r.outcome.Notes, fmt.Sprintf(format, args...)) })
+func (r *run) note(text string) {
+	r.locked(func() { r.outcome.Notes = append(r.outcome.Notes, text) })
 }
 
 // holdObjects arranges for the handles that this run takes on a link to be released.

@@ -39,6 +39,8 @@ type Options struct {
 	Allow func(url string) error
 	// Remote says that the browser does not share this machine's files.
 	Remote bool
+	// NoDownloads says that the browser drops every download, as the headless shell does.
+	NoDownloads bool
 	// DownloadDirs lists the folders in which the browser may put a download.
 	DownloadDirs func() []string
 	// Patience replaces DefaultPatience.

@@ -1,4 +1,4 @@
-// Finding a point at which the mouse reaches an element, and proving that it did.
+// Finding a point at which the mouse reaches an element.
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -96,99 +96,6 @@ function throughFrame(frame, inner) {
     x: box.left + ((inner.x + frame.clientLeft + parseFloat(style.paddingLeft)) * box.width) / offsetWidth,
     y: box.top + ((inner.y + frame.clientTop + parseFloat(style.paddingTop)) * box.height) / offsetHeight,
   };
-}
-
-/** Events of each kind of input. The guard stops them all when the first goes astray. */
-const GUARDED = {
-  mouse: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"],
-  text: ["beforeinput"],
-  none: [],
-};
-/** A guard whose command was killed must not block a person for long. */
-const GUARD_LIFE = 15000;
-
-/** A link with `download` starts no navigation, so the browser says nothing until the server answers. */
-let downloadsAsked = 0;
-/** @type {EventTarget | null} */ (Reflect.get(self, "navigation"))?.addEventListener("navigate", (event) => {
-  if (Reflect.get(event, "downloadRequest") !== null) downloadsAsked++;
-});
-
-/** Watches real input arrive, since the page can change between the aim and the event. */
-class Guard {
-  seen = { hovered: false, pressed: false, completed: false, strayed: "", moved: false, dropped: false };
-  downloadsBefore = downloadsAsked;
-  #stop = new AbortController();
-  #verdict = /** @type {PromiseWithResolvers<Guard["seen"]>} */ (Promise.withResolvers());
-  #expiry = setTimeout(() => this.end(), GUARD_LIFE);
-
-  /** @param {Element} el @param {keyof GUARDED} kind @param {string} last the event that completes the input */
-  constructor(el, kind, last) {
-    this.el = el;
-    this.parts = standIns(el);
-    this.box = el.getBoundingClientRect();
-    this.mark = workMark();
-    const options = { capture: true, signal: this.#stop.signal };
-    /** @param {string} type @param {(event: Event) => void} listener */
-    const on = (type, listener) => addEventListener(type, (event) => event.isTrusted && listener(event), options);
-    on("pointermove", (event) => (this.seen.hovered = this.#reached(event)));
-    on("drop", (event) => (this.seen.dropped = this.#reached(event)));
-    for (const type of GUARDED[kind]) on(type, (event) => this.#judge(event, last));
-    // The browser's own menu would stay open over a person's window.
-    if (last === "contextmenu") addEventListener(last, (event) => event.preventDefault(), { once: true, signal: AbortSignal.timeout(GUARD_LIFE) });
-  }
-
-  /** @param {Event} event */
-  #reached(event) {
-    const path = event.composedPath();
-    if (this.parts.some((part) => path.includes(part))) return true;
-    // From out here, the path ends at the host of a closed shadow root.
-    if (!path.some((node) => closedRoots.has(/** @type {Element} */ (node)))) return false;
-    const inner = event instanceof MouseEvent ? elementAt(event.clientX, event.clientY) : focusedElement();
-    return climb(inner, (above) => this.parts.includes(above)) !== null;
-  }
-
-  /** @param {Event} event @param {string} last */
-  #judge(event, last) {
-    const reached = this.#reached(event);
-    if (!this.seen.pressed && !reached) this.seen.strayed ||= describe(/** @type {Element} */ (event.composedPath()[0]));
-    if (this.seen.strayed) {
-      event.preventDefault();
-      return event.stopImmediatePropagation();
-    }
-    this.seen.pressed = true;
-    if (event.type !== last) return;
-    this.seen.completed = reached;
-    this.end();
-  }
-
-  /** Settles as soon as the input is complete, before a navigation can take the answer away. */
-  get verdict() {
-    return this.#verdict.promise;
-  }
-
-  end() {
-    if (this.#stop.signal.aborted) return this.seen;
-    this.#stop.abort();
-    clearTimeout(this.#expiry);
-    if (this.seen.pressed && !this.seen.completed && this.el.isConnected && isShown(this.el)) {
-      const box = this.el.getBoundingClientRect();
-      this.seen.moved = box.x !== this.box.x || box.y !== this.box.y;
-    }
-    this.#verdict.resolve(this.seen);
-    return this.seen;
-  }
-}
-
-/** @type {Shelf<Guard>} */
-const guards = new Shelf();
-
-/** In a frame that is sandboxed without scripts, no listener or timer runs, not even ours. */
-function isDeaf() {
-  let heard = false;
-  const target = document.createElement("span");
-  target.addEventListener("probe", () => (heard = true));
-  target.dispatchEvent(new Event("probe"));
-  return !heard;
 }
 
 /** @param {Element} el @param {{kind: keyof GUARDED, last: string, recentre: boolean, enabled: boolean}} how */
