@@ -136,10 +136,14 @@ func (h *cdpHands) submit(note string) error {
 
 // playwrightScript takes a verb and its argument on each line, and answers with an error's text or an empty line.
 const playwrightScript = `
-let browser, page;
+let browser, page, giveUp;
 const verbs = {
   async open(url) {
-    if (!browser?.isConnected()) browser = await require("playwright-core").chromium.connectOverCDP(process.argv[1]);
+    if (!browser?.isConnected()) {
+      page = undefined;
+      browser = await require("playwright-core").chromium.connectOverCDP(process.argv[1]);
+      browser.on("disconnected", () => giveUp(new Error("disconnected")));
+    }
     if (!page || page.isClosed()) page = await browser.contexts()[0].newPage();
     await page.goto(url);
   },
@@ -149,7 +153,9 @@ const verbs = {
 (async () => {
   for await (const line of require("readline").createInterface({input: process.stdin})) {
     const [verb, argument] = line.split(" ");
-    console.log(await verbs[verb](argument).then(() => "", error => JSON.stringify(error.message)));
+    // Some calls, such as newPage, never settle if the connection ends under them.
+    const cut = new Promise((_, reject) => { giveUp = reject; setTimeout(reject, 50000, new Error("no answer")); });
+    console.log(await Promise.race([verbs[verb](argument), cut]).then(() => "", error => JSON.stringify(error.message)));
   }
 })();`
 
