@@ -66,7 +66,7 @@ drill-fuzz:
 	@for file in $$(grep -rl '^func Fuzz' --include='*_test.go' .); do \
 		for name in $$(sed -n 's/^func \(Fuzz[^(]*\).*/\1/p' $$file); do \
 			echo "$$name in $$file"; \
-			go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) $$(dirname $$file) || failed=1; \
+			go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x $$(dirname $$file) || failed=1; \
 		done; \
 	done; [ -z "$$failed" ]
 
