@@ -28,6 +28,8 @@ type Check struct {
 	Log     string
 	Timeout time.Duration
 	Mode    switchboard.Mode
+
+	unattended bool
 }
 
 // withDefaults takes the member's text and command only for the member's page.
@@ -55,6 +57,7 @@ func (c Check) Run(ctx context.Context, board *switchboard.Board, p *config.Prof
 
 // RunUnattended is Run for the switchboard. It leaves alone a profile that was stopped on purpose, and then returns no Result.
 func (c Check) RunUnattended(ctx context.Context, board *switchboard.Board, p *config.Profile) (Result, error) {
+	c.unattended = true
 	return c.run(ctx, board, p, func(ctx context.Context) (*switchboard.Browser, error) {
 		if p.IsRemote() {
 			return board.Connect(ctx, p)
@@ -87,6 +90,9 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Result{}, ctx.Err() // an interrupted check found nothing out
+	}
+	if c.unattended && board.Rests(p) {
+		return Result{}, nil // nor did one whose browser was stopped under it
 	}
 	result.OK = result.Status == SignedIn
 	return result, c.record(context.WithoutCancel(ctx), board, p, result)
