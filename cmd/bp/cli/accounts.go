@@ -17,7 +17,7 @@ func newAccountsCmd(a *app) *cobra.Command {
 		Short: "Show the Google accounts that are signed in, and the sites that hold cookies",
 		Example: `  bp accounts
   bp accounts -p work --json`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			browser, err := a.connect(ctx, board)
 			if err != nil {

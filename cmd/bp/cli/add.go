@@ -19,7 +19,7 @@ the config then holds only the variable's name.`,
 		Example: `  bp add work
   bp add crawl --headless --browser chromium --viewport 1280x800
   bp add vps --ssh me@vps.example --port 9250`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}
 	addMemberFlags(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {

@@ -36,14 +36,13 @@ type app struct {
 	parsed bool // an error before this is one of usage
 }
 
-func (a *app) checkFlags(cmd *cobra.Command, _ []string) error {
+func (a *app) checkFlags(cmd *cobra.Command, args []string) error {
 	if err := cmp.Or(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 		return err
 	}
 	a.parsed = true
-	// An unset variable in a script must not fall through to whichever profile is active.
-	if cmd.Flags().Changed("profile") && a.profile == "" {
-		return fault.Usage.Errorf("--profile is empty; name a profile, or leave the flag out to use the active one")
+	if err := a.checkChoice(cmd, args); err != nil {
+		return err
 	}
 	if cmd.Flags().Changed("timeout") && a.timeout <= 0 {
 		return fault.Usage.Errorf("--timeout must be above zero, such as 30s")
@@ -154,7 +153,7 @@ func optionalName(cmd *cobra.Command, args []string) error {
 	if len(args) == 1 && args[0] == "" {
 		return fault.Usage.Errorf("the profile's name is empty")
 	}
-	return cobra.MaximumNArgs(1)(cmd, args)
+	return asInUsage(cmd, args)
 }
 
 // connect returns the chosen profile's running browser, and launches nothing.

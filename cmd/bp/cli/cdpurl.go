@@ -21,7 +21,7 @@ For a browser behind a tunnel, or whose url may hold a secret, it is the switchb
 		Example: `  node script.js "$(bp cdp-url)"
   bp cdp-url --ws --start -p work
   bp cdp-url --follow    # set a tool up once; bp switch moves it`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			address, _, err := a.handout(ctx, board, start, follow)
 			if err != nil {

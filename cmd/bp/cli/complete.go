@@ -39,7 +39,7 @@ func (a *app) prepareCompletion(root *cobra.Command, args []string) {
 }
 
 // teachCompletion tells each command what its arguments and flags can be, going by its usage line:
-// NAME is a profile, TAB a tab, and only FILE and CMD fall back on file names.
+// NAME is a profile, TAB a tab, and only FILE and COMMAND fall back on file names.
 func (a *app) teachCompletion(cmd *cobra.Command) {
 	_, usage, _ := strings.Cut(cmd.Use, " ")
 	switch {
@@ -48,7 +48,7 @@ func (a *app) teachCompletion(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = a.completeNameArgument
 	case strings.Contains(usage, "TAB"):
 		cmd.ValidArgsFunction = a.completeTabArgument
-	case !strings.Contains(usage, "FILE") && !strings.Contains(usage, "CMD"):
+	case !strings.Contains(usage, "FILE") && !strings.Contains(usage, "COMMAND"):
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	}
 	var kinds []string

@@ -22,7 +22,7 @@ func newConfigCmd(a *app) *cobra.Command {
 	}
 	// These must work on a config that cannot be read.
 	sub := func(name, short string, do func(*cobra.Command, config.Paths) error) *cobra.Command {
-		return &cobra.Command{Use: name, Short: short, Example: "  bp config " + name, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return &cobra.Command{Use: name, Short: short, Example: "  bp config " + name, Args: asInUsage, RunE: func(cmd *cobra.Command, _ []string) error {
 			paths, err := a.paths()
 			if err != nil {
 				return err

@@ -19,7 +19,7 @@ what takes the disk space, each with its fix. Nothing is launched or deleted.
 The exit code is 1 if there is a problem, and 0 if there are at most warnings.`,
 		Example: `  bp doctor
   bp doctor --json`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			paths, err := a.paths()
 			if err != nil {

@@ -30,7 +30,7 @@ variables that common CDP tools read. With --follow they follow the switch, and 
 		Example: `  eval "$(bp env -p work)"
   bp env --follow --shell fish | source
   bp env --shell powershell | Invoke-Expression`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			assign, err := syntaxOf(shell)
 			if err != nil {

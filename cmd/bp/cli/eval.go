@@ -18,7 +18,7 @@ func newEvalCmd(a *app) *cobra.Command {
 A JS of - is read from standard input.`,
 		Example: `  bp eval document.title
   bp eval '(await fetch("/api/me")).json()'`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}, switchboard.Reading, func(args []string) (page.Action, error) {
 		script, err := a.argumentOrStdin(args[0])
 		return page.Eval{Script: script}, err

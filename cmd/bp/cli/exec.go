@@ -22,7 +22,7 @@ func newExecCmd(a *app) *cobra.Command {
 The command gets bp's streams and signals, and its exit code is bp's. --timeout bounds only the start.`,
 		Example: `  bp exec -p work -- node script.js
   bp exec --follow -- npx @playwright/mcp`,
-		Args: cobra.MinimumNArgs(1),
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			program, err := exec.LookPath(args[0])
 			if err != nil {

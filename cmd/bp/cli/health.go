@@ -28,7 +28,7 @@ the --expect text; without --expect, also if it ends outside the path. A site th
 Each result is added to a JSON Lines log.`,
 		Example: `  bp health example.com/account --expect 'Sign out'
   bp health --every 30m --on-failure 'mail -s "bp: $BP_HEALTH_STATUS" me@example.com'`,
-		Args: cobra.MaximumNArgs(1),
+		Args: asInUsage,
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("every") && every < time.Second {

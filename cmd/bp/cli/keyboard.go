@@ -19,7 +19,7 @@ A VALUE of - is read from standard input, which keeps a password out of the proc
   bp fill '#country' Norway
   bp fill '#password' - < password.txt
   bp fill @e7 -- -12.5`,
-		Args: cobra.ExactArgs(2),
+		Args: asInUsage,
 	}
 	cmd.Flags().BoolVar(&fill.Submit, "submit", false, "press Enter afterwards")
 	cmd.Flags().BoolVar(&fill.Keys, "keys", false, "type key by key, for pages that watch the keys")
@@ -38,7 +38,7 @@ func newPressCmd(a *app) *cobra.Command {
 		Long:  "Press a key where the focus is: a character, or a name such as Enter, Tab, Escape, ArrowDown or F2, after any of Control+, Shift+, Alt+ and Meta+.",
 		Example: `  bp press Enter
   bp press Control+a --in @e3`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}
 	cmd.Flags().StringVar(&press.Target, "in", "", "focus this `TARGET` first")
 	return a.action(cmd, switchboard.Acting, func(args []string) (page.Action, error) {

@@ -19,7 +19,7 @@ The states are running, stopped, unreachable, foreign (something else holds the 
 unchecked (looking could cost money or prompt someone) and invalid.`,
 		Example: `  bp list
   bp list --json`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(a.list),
 	}
 }

@@ -28,7 +28,7 @@ cookies on disk, returns the browser to its configured mode, and exits 4 if you 
 		Example: `  bp login example.com/login
   bp login --view --port 9600
   bp login --headed            # a real window, as passkeys need`,
-		Args: cobra.MatchAll(cobra.MaximumNArgs(1), portInRange(&opts.Port)),
+		Args: cobra.MatchAll(asInUsage, portInRange(&opts.Port)),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			if opts.Mode = a.mode(); len(args) > 0 {
 				opts.URL = cmp.Or(args[0], " ") // an empty variable must not mean Google

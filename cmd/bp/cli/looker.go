@@ -39,7 +39,7 @@ func newLookerExportCmd(a *app) *cobra.Command {
 Looker Studio's endpoints are unofficial, and it may refuse viewers without edit rights.`,
 		Example: `  bp looker export https://lookerstudio.google.com/reporting/REPORT_ID --out data
   bp looker export https://lookerstudio.google.com/reporting/REPORT_ID --source sales.csv --raw --json`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			request.URL = args[0]
 			return a.exportReport(ctx, board, request)

@@ -19,7 +19,7 @@ func newClickCmd(a *app) *cobra.Command {
 ` + targetHelp,
 		Example: `  bp click @e12
   bp click '#delete' --accept`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}
 	cmd.Flags().BoolVar(&click.Double, "double", false, "click twice")
 	cmd.Flags().BoolVar(&click.Right, "right", false, "use the right button")
@@ -36,7 +36,7 @@ func newHoverCmd(a *app) *cobra.Command {
 		Short:   "Rest the mouse on an element",
 		Long:    "Rest the mouse on an element, as for a menu or a tooltip.\n" + targetHelp,
 		Example: "  bp hover @e12",
-		Args:    cobra.ExactArgs(1),
+		Args:    asInUsage,
 	}, switchboard.Acting, func(args []string) (page.Action, error) { return page.Hover{Target: args[0]}, nil })
 }
 
@@ -46,7 +46,7 @@ func newDragCmd(a *app) *cobra.Command {
 		Short:   "Drag one element onto another",
 		Long:    "Drag one element onto another with the mouse. FROM and TO are refs or CSS selectors.",
 		Example: "  bp drag @e12 '#done'",
-		Args:    cobra.ExactArgs(2),
+		Args:    asInUsage,
 	}, switchboard.Acting, func(args []string) (page.Action, error) { return page.Drag{From: args[0], To: args[1]}, nil })
 }
 
@@ -59,7 +59,7 @@ func newScrollCmd(a *app) *cobra.Command {
 		Example: `  bp scroll down
   bp scroll bottom --in '#messages'
   bp scroll @e12`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}
 	cmd.Flags().StringVar(&pane, "in", "", "scroll the pane that holds this `TARGET`")
 	return a.action(cmd, switchboard.Acting, func(args []string) (page.Action, error) {

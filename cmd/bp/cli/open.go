@@ -17,7 +17,7 @@ func newOpenCmd(a *app) *cobra.Command {
 A network error fails. An HTTP error status is reported.`,
 		Example: `  bp open example.com
   bp open --session research localhost:3000/docs`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 	}, switchboard.Opening, func(args []string) (page.Action, error) {
 		address, err := devtools.NormalizeURL(args[0])
 		return page.Open{URL: address}, err
@@ -37,6 +37,6 @@ func newReloadCmd(a *app) *cobra.Command {
 }
 
 func newHistoryCmd(a *app, name, short string, action page.Action) *cobra.Command {
-	return a.action(&cobra.Command{Use: name, Short: short, Example: "  bp " + name, Args: cobra.NoArgs},
+	return a.action(&cobra.Command{Use: name, Short: short, Example: "  bp " + name, Args: asInUsage},
 		switchboard.Acting, func([]string) (page.Action, error) { return action, nil })
 }

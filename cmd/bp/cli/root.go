@@ -70,7 +70,8 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate("bp {{.Version}}\n")
+	root.SetVersionTemplate(`{{if .Flags.GetBool "json"}}{"version":"{{.Version}}"}{{else}}bp {{.Version}}{{end}}` + "\n")
+	root.SetFlagErrorFunc(explainFlag)
 
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.profile, "profile", "p", "", "use this profile or data folder, not the active one (or BP_PROFILE)")

@@ -26,7 +26,7 @@ func newScreenshotCmd(a *app) *cobra.Command {
 		Example: `  bp screenshot
   bp screenshot --full-page page.png
   bp screenshot --in '#chart' --max-side 2000 chart.jpg`,
-		Args: cobra.MaximumNArgs(1),
+		Args: asInUsage,
 	}
 	cmd.Flags().BoolVar(&framing.FullPage, "full-page", false, "the whole page, not just the window")
 	cmd.Flags().StringVar(&framing.Target, "in", "", "only this `TARGET`")
@@ -57,7 +57,7 @@ func newPDFCmd(a *app) *cobra.Command {
 		Short:   "Print the page to a PDF, and print its path",
 		Long:    "Print the whole page to a PDF, and print its path. A FILE of - is standard output.",
 		Example: "  bp pdf invoice.pdf",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    asInUsage,
 	}
 	cmd.Flags().Bool("full-page", true, "the whole page, as a PDF always is")
 	return a.inPage(cmd, switchboard.Reading, func(ctx context.Context, tab openPage, args []string) error {

@@ -32,7 +32,7 @@ those chores; this takes over from it. Ending the switchboard closes no browser 
 		Example: `  bp serve
   bp serve --install    # start it at boot with systemd, or at login with launchd
   bp serve --stop`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			if a.timeout > 0 {

@@ -22,7 +22,7 @@ It covers frames and shadow roots, never shows a password, and is cut at about 4
 		Example: `  bp snapshot
   bp snapshot -i
   bp snapshot --in main --page 2`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 	}
 	addViewFlags(cmd, &view)
 	cmd.Flags().BoolVarP(&view.ControlsOnly, "interactive", "i", false, "keep the controls only")
@@ -34,11 +34,11 @@ It covers frames and shadow roots, never shows a password, and is cut at about 4
 func newFindCmd(a *app) *cobra.Command {
 	var view page.View
 	cmd := &cobra.Command{
-		Use:     "find TEXT",
+		Use:     "find TEXT...",
 		Short:   "Print the snapshot's lines that hold a text",
 		Long:    "Print the lines of the whole snapshot that hold a text, in any case, each with its row or neighbours. With no match it fails.",
 		Example: "  bp find 'order 1042'",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    asInUsage,
 		PreRunE: func(_ *cobra.Command, args []string) error {
 			if view.Find = strings.TrimSpace(strings.Join(args, " ")); view.Find == "" {
 				return fault.Usage.Errorf("the text to find is empty")
@@ -59,7 +59,7 @@ func newTextCmd(a *app) *cobra.Command {
 		Long:  "Print all the readable text of the page or an element, frames included, or the value of a field other than a password.\n" + targetHelp,
 		Example: `  bp text
   bp text h1`,
-		Args: cobra.MaximumNArgs(1),
+		Args: asInUsage,
 	}, switchboard.Reading, func(ctx context.Context, tab openPage, args []string) error {
 		return a.printView(ctx, tab, page.View{Plain: true, Full: true, In: optionalArg(args, 0)})
 	})

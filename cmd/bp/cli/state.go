@@ -46,7 +46,7 @@ func newStateSaveCmd(a *app) *cobra.Command {
 names them, since a copy can sign the original out.`,
 		Example: `  bp state save logins.age
   bp state save --site example.com --plain auth.json    # for Playwright`,
-		Args: cobra.ExactArgs(1),
+		Args: namedFile(0),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.timeout, stateTimeout))
 			defer cancel()
@@ -91,7 +91,7 @@ func newStateLoadCmd(a *app) *cobra.Command {
 		Short: "Load saved state, bp's or Playwright's, in place of what its sites have now",
 		Example: `  bp state load logins.age
   bp state load --yes --site example.com auth.json`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.timeout, stateTimeout))
 			defer cancel()

@@ -19,7 +19,7 @@ If that fails, the active profile stays as it was. NAME "-" is the previous prof
 		Example: `  bp switch work
   bp switch -c personal    # add the profile first
   bp switch -`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			if create {
 				var err error
@@ -52,7 +52,7 @@ func newDisconnectCmd(a *app) *cobra.Command {
 		Aliases: []string{"off"},
 		Short:   "Forget the active profile; its browser runs on",
 		Example: "  bp disconnect",
-		Args:    cobra.NoArgs,
+		Args:    asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			was, err := board.Disconnect(ctx)
 			if err != nil {

@@ -17,7 +17,7 @@ func newTabsCmd(a *app) *cobra.Command {
 		Long:  "List the browser's tabs, the last used first. A * marks the tab that page commands work in.",
 		Example: `  bp tabs
   bp tabs --all --json`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			if all {
 				return a.printTabs(board.AllTabs(ctx, a.session), true)
@@ -66,7 +66,7 @@ func newOpenTabCmd(a *app) *cobra.Command {
 		Long:  "Open a new tab in front, make it the current tab and print its id. It starts the browser if need be, and does not wait for the page.",
 		Example: `  bp open-tab example.com
   bp open-tab -p work 'localhost:3000/?q=a b'`,
-		Args: cobra.ExactArgs(1),
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			address, err := devtools.NormalizeURL(args[0])
 			if err != nil {
@@ -91,7 +91,7 @@ func newActivateTabCmd(a *app) *cobra.Command {
 		Short:   "Bring a tab to the front, and make it the current tab",
 		Long:    "Bring a tab to the front, and make it the current tab. TAB is an id from `bp tabs`, or a unique prefix of one.",
 		Example: "  bp activate-tab 7F3A",
-		Args:    cobra.ExactArgs(1),
+		Args:    asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			browser, err := a.connect(ctx, board)
 			if err != nil {
@@ -112,7 +112,7 @@ func newCloseTabCmd(a *app) *cobra.Command {
 		Short:   "Close tabs, and wait until they are gone",
 		Long:    "Close tabs, and wait until they are gone. Closing the last one leaves the browser running.",
 		Example: "  bp close-tab 7F3A 09C2",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			browser, err := a.connect(ctx, board)
 			if err != nil {

@@ -13,7 +13,7 @@ func newUploadCmd(a *app) *cobra.Command {
 		Short:   "Give files to a file input, or to the button that asks for them",
 		Long:    "Give files to a file input, or click a button and answer the file chooser that it opens. A remote browser is sent the bytes.\n" + targetHelp,
 		Example: "  bp upload @e5 report.pdf",
-		Args:    cobra.MinimumNArgs(2),
+		Args:    asInUsage,
 	}, switchboard.Acting, func(args []string) (page.Action, error) { return page.Upload{Target: args[0], Files: args[1:]}, nil })
 }
 
@@ -24,7 +24,7 @@ func newDownloadCmd(a *app) *cobra.Command {
 		Long:  "Click, wait until the download is complete, and print its path. It stays in the browser's download folder unless FILE names a file or folder.\n" + targetHelp,
 		Example: `  bp download @e9
   bp download '#export' sales.csv --timeout 5m`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: namedFile(1),
 	}, switchboard.Acting, func(args []string) (page.Action, error) {
 		return page.Download{Target: args[0], File: optionalArg(args, 1)}, nil
 	}, func(tab openPage, outcome page.Outcome) error {

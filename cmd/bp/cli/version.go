@@ -15,7 +15,7 @@ func newVersionCmd(a *app) *cobra.Command {
 		Short: "Show the browser's version (bp --version shows bp's own)",
 		Example: `  bp version
   bp version -p work --json`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			browser, err := a.connect(ctx, board)
 			if err != nil {

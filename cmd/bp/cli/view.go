@@ -26,7 +26,7 @@ func newViewCmd(a *app) *cobra.Command {
 The link is the first line of standard output. Whoever has it can drive the tab.`,
 		Example: `  bp view
   bp view --port 9600 --tab 3F2A`,
-		Args: cobra.MatchAll(cobra.NoArgs, portInRange(&port)),
+		Args: cobra.MatchAll(asInUsage, portInRange(&port)),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			starting, cancel := context.WithTimeout(ctx, defaultTimeout)
 			defer cancel()

@@ -18,7 +18,7 @@ func newWaitCmd(a *app) *cobra.Command {
 		Long:  "Wait until every condition holds, across navigations, or fail at the deadline.",
 		Example: `  bp wait --text 'Order placed'
   bp wait --url /dashboard --gone .spinner --timeout 1m`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 	}
 	cmd.Flags().StringVar(&wait.Text, "text", "", "the page shows this text, in any case")
 	cmd.Flags().StringVar(&wait.URL, "url", "", "the URL holds this text, or matches it whole if it has a *")
@@ -34,7 +34,7 @@ func newDismissCmd(a *app) *cobra.Command {
 		Short:   "Cancel a dialog that opened between commands",
 		Long:    "Cancel an alert, confirm or prompt that opened between commands, and keep the page as it is.",
 		Example: "  bp dismiss",
-		Args:    cobra.NoArgs,
+		Args:    asInUsage,
 	}, switchboard.Reading, func(ctx context.Context, tab openPage, _ []string) error {
 		outcome, err := tab.Dismiss(ctx, page.Answer{})
 		if a.reportOutcome(tab, outcome); err != nil {

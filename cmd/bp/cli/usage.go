@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"bp/devtools/fault"
+)
+
+// asInUsage counts the arguments against the usage line, where [X] is optional and X... repeats.
+// It quotes none of them, since one may be part of a password.
+func asInUsage(cmd *cobra.Command, args []string) error {
+	_, usage, _ := strings.Cut(cmd.Use, " ")
+	words := strings.Fields(strings.TrimPrefix(usage, "-- "))
+	required := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word[0] == '[' })
+	switch {
+	case len(args) < len(required):
+		return fmt.Errorf("%s is missing; write `%s %s`", strings.TrimSuffix(required[len(args)], "..."), cmd.CommandPath(), usage)
+	case len(args) <= len(words) || strings.Contains(usage, "..."):
+		return nil
+	case len(words) == 0:
+		return fmt.Errorf("`%s` takes only flags, and no argument", cmd.CommandPath())
+	}
+	return fmt.Errorf("too many arguments; write `%s %s`, with quotes around one that has spaces", cmd.CommandPath(), usage)
+}
+
+// namedFile refuses "-" as the FILE at that place, which would leave a file of that name in place of output.
+func namedFile(at int) cobra.PositionalArgs {
+	return cobra.MatchAll(asInUsage, func(_ *cobra.Command, args []string) error {
+		if optionalArg(args, at) == "-" {
+			return errors.New("this command does not write to standard output; name a file")
+		}
+		return nil
+	})
+}
+
+// explainFlag adds the remedy to the parser's words for two common slips.
+func explainFlag(_ *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok && bad.GetFlag().Value.Type() == "duration" {
+		return fmt.Errorf("--%s needs a number and a unit, such as 30s, 5m or 24h, not %q", bad.GetFlag().Name, bad.GetValue())
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() != "" {
+		return fmt.Errorf("there is no flag -%s; put -- before an argument that starts with -", unknown.GetSpecifiedName())
+	}
+	return err
+}
+
+// checkChoice refuses a command line that leaves doubt about the browser or tab that it means.
+func (a *app) checkChoice(cmd *cobra.Command, args []string) error {
+	// An unset variable in a script must not fall through to the default.
+	for _, name := range []string{"profile", "config", "session"} {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return fault.Usage.Errorf("--%s is empty; name a %s, or leave the flag out", name, name)
+		}
+	}
+	if a.profile != "" && strings.Contains(cmd.Use, "NAME") && len(args) > 0 && args[0] != a.profile {
+		return fault.Usage.Errorf("this names two profiles, %q and --profile %q; leave one out", args[0], a.profile)
+	}
+	if a.profile != "" && cmd.Flags().Changed("all") {
+		return fault.Usage.Errorf("give --profile or --all, not both")
+	}
+	return nil
+}
