@@ -79,7 +79,7 @@ func (r *run) judge(s *shot, verdict, input *devtools.Pending, verb string) erro
 	case !saw.Pressed && !s.deaf:
 		return fmt.Errorf("a click was sent, but %s did not receive it; look at the page before trying again", s.Label)
 	case !saw.Completed && !s.deaf:
-		r.note("the page changed at the press of the button, so the release fell elsewhere")
+		r.note("it reacted to the press of the button, before the release")
 	}
 	r.did("%s %s", verb, s.Label)
 	return nil

@@ -21,7 +21,7 @@ var scriptFiles embed.FS
 var script = sync.OnceValue(func() string {
 	var source strings.Builder
 	source.WriteString("(()=>{'use strict';\n")
-	for _, name := range strings.Fields("dom roles names text refs snapshot lines unseen aim guard fill upload scroll api") {
+	for _, name := range strings.Fields("dom roles names text refs rows snapshot lines unseen aim guard fill upload scroll api") {
 		file, _ := scriptFiles.ReadFile("script/" + name + ".js")
 		source.Write(file)
 	}

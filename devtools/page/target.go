@@ -94,7 +94,7 @@ func (r *run) act(what target, verb string, how, result any) (found, error) {
 	case element.Matches > 1:
 		return element, fmt.Errorf("%s matches %d elements (%s); give a ref from `bp snapshot`, or a narrower selector", what, element.Matches, element.Label)
 	case element.Removed:
-		return element, fmt.Errorf("%w: %s was removed from the page; take a new snapshot", ErrStaleRef, what)
+		return element, fmt.Errorf("%w: %s was removed from the page, or its row now shows another item; take a new snapshot", ErrStaleRef, what)
 	case element.Unknown && what.CSS == "":
 		return element, fmt.Errorf("%w: %s is not in this page: it is from an earlier page, or another tab or profile; take a new snapshot", ErrStaleRef, what)
 	case element.Unknown:

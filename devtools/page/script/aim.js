@@ -62,7 +62,7 @@ function takesClicks(el, outer) {
 /** A point at which the mouse reaches el, which is scrolled into view if need be. @param {Element} el @param {boolean} recentre */
 function reach(el, recentre) {
   const shown = standIns(el).filter((part) => visibleBoxes(part).length);
-  if (!shown.length) throw new Refusal(describe(el) + " is not visible", true);
+  if (!shown.length) throw new Refusal(describe(el) + " is not visible; `bp snapshot` shows what the page has now", true);
   let found = recentre ? {} : probe(el);
   for (const part of shown) {
     // The edges are for a target that a fixed banner covers in the middle of the window.

@@ -25,8 +25,10 @@ function snapshotText(root, options) {
       if (inner.length) write(inner, indent + "  ");
     }
   };
+  reviewLists();
   const { items, cut } = collect(root, options);
   write(items, "");
+  watchListsOf(fresh);
   return { cut, text: lines.join("\n"), handle: fresh.length && unnumbered.put(fresh) };
 }
 

@@ -84,7 +84,7 @@ function lookUp({ ref = 0, css }) {
   const run = frameRuns.find(({ first, end }) => ref >= first && ref < end);
   if (!run && !refElements.has(ref)) return { unknown: true };
   const el = (run ? frameSlots[run.slot] : refElements.get(ref))?.deref();
-  if (!el?.isConnected || el.ownerDocument !== document) return { removed: true };
+  if (!el?.isConnected || el.ownerDocument !== document || isRetired(ref, el)) return { removed: true };
   return run ? { slot: run.slot } : [el];
 }
 
