@@ -9,7 +9,7 @@ import (
 
 func actingTools() []tool {
 	return []tool{
-		define("click", destroys, "Click an element, named by ref (e12) or by a CSS selector with one match. Every action waits for what it sets off, and replies with what changed. "+
+		define("click", destroys, "Click an element, named by ref (e12) or by a CSS selector with one match. An action waits for a page load, and replies with what has changed so far; use wait_for for what comes later. "+
 			"A confirm or prompt that an action raises is dismissed, unless accept is true.", click),
 		define("type_text", destroys, `Set a control's whole value: a field, editor, date, select (option label) or checkbox ("true", "false"). Never a password.`, typeText),
 		define("press_key", destroys, "Press a key, such as Enter, Escape or Control+a, where the focus is or in an element.", pressKey),

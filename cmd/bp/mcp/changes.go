@@ -53,6 +53,8 @@ func (c *call) showChanges(tab openPage, outcome page.Outcome) {
 		return
 	case isNew && now.Next != 0:
 		c.show(withoutCutLine(now) + "\n(page_snapshot shows the rest)")
+	case isNew && !strings.Contains(now.Text, "\n"):
+		c.show(now.Text + "\n(it is empty so far; if it builds itself after loading, use wait_for)")
 	case isNew:
 		c.show(now.Text)
 	case now.Next != 0:
