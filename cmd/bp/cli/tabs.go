@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
 	"bp/devtools"
+	"bp/devtools/plaintext"
 	"bp/switchboard"
 )
 
@@ -41,13 +43,14 @@ func (a *app) printTabs(tabs []switchboard.Tab, withProfile bool) error {
 	if a.json {
 		return a.printJSON(tabs)
 	}
-	idLength := 64
-	if isTerminal(a.stdout) {
-		idLength = 8 // any unique prefix names a tab
-	}
+	terminal := isTerminal(a.stdout)
 	listing := table{heading: []string{"  TAB", "TITLE", "URL"}}
 	for _, tab := range tabs {
-		row := []string{mark(tab.Current) + " " + tab.ID[:min(idLength, len(tab.ID))], tab.Title, tab.URL}
+		if terminal {
+			tab.ID = tab.ID[:min(8, len(tab.ID))] // any unique prefix names a tab
+			tab.Title = runewidth.Truncate(plaintext.Line(tab.Title), maxPadding, "…")
+		}
+		row := []string{mark(tab.Current) + " " + tab.ID, tab.Title, tab.URL}
 		if withProfile {
 			row = append([]string{tab.Profile}, row...)
 		}

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"bp/cmd/bp/bptest"
@@ -52,6 +53,16 @@ func TestCompletionInRealShells(t *testing.T) {
 	if state := bptest.JSON[switchboard.Status](user, "status", "homestead").State; state != switchboard.Stopped {
 		t.Errorf("completing left a browser %s", state)
 	}
+}
+
+func TestALongTitleIsCutOnlyOnATerminal(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT}}}`).With("BP_PROFILE=work")
+	title := strings.Repeat("long", 60)
+	user.Run("open", "about:blank")
+	user.Run("eval", "document.title = '"+title+"'")
+	browsertest.Eventually(t, "the whole title", func() bool { return strings.Contains(user.Run("tabs"), title) })
+	tuitest.Open(t, user, 100, 10, "sh", "-c", "bp tabs -p work; cat").Await(`^\* \w{8}  (long){12}l\S+  about:blank`)
 }
 
 func TestResetAsksOnATerminal(t *testing.T) {
