@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 
+	"bp/devtools/plaintext"
 	"bp/launcher"
 	"bp/launcher/browsers"
 	"bp/launcher/datadir"
@@ -65,7 +66,7 @@ func (e exam) ports() []Finding {
 		case status.State == switchboard.Foreign || status.State == switchboard.Unreachable:
 			return problemIf(status.Err)
 		case len(status.Changed) > 0:
-			return []Finding{{Level: Warning, Message: fmt.Sprintf("it runs with other settings than the config's: %q", status.Changed), Fix: "bp restart " + quote(p.Name)}}
+			return []Finding{{Level: Warning, Message: fmt.Sprintf("it runs with other settings than the config's: %q", status.Changed), Fix: "bp restart " + plaintext.ShellWord(p.Name)}}
 		}
 		return nil
 	})
@@ -91,7 +92,7 @@ func (e exam) locks() []Finding {
 		case !locked:
 			return nil
 		case lock.IsStale():
-			return []Finding{{Level: Warning, Message: fmt.Sprintf("a stale lock, left by pid %d, which did not quit cleanly", lock.PID), Fix: "bp start " + quote(p.Name) + " clears it"}}
+			return []Finding{{Level: Warning, Message: fmt.Sprintf("a stale lock, left by pid %d, which did not quit cleanly", lock.PID), Fix: "bp start " + plaintext.ShellWord(p.Name) + " clears it"}}
 		}
 		err := datadir.CheckFree(dir)
 		if _, inUse := errors.AsType[*datadir.InUseError](err); inUse && e.board.Status(e.ctx, p).PID != 0 {
@@ -121,7 +122,7 @@ func loose(path string, unwanted fs.FileMode, level Level, risk, mode string) []
 	if err != nil || info.Mode()&unwanted == 0 {
 		return nil
 	}
-	return []Finding{{Level: level, Message: fmt.Sprintf(risk+" (mode %o)", path, info.Mode().Perm()), Fix: "chmod " + mode + " " + quote(path)}}
+	return []Finding{{Level: level, Message: fmt.Sprintf(risk+" (mode %o)", path, info.Mode().Perm()), Fix: "chmod " + mode + " " + plaintext.ShellWord(path)}}
 }
 
 func holdsSecrets(c *config.Config) bool {

@@ -30,7 +30,7 @@ func folderSize(p *config.Profile) []Finding {
 		largest[i] = part.Name + " " + plaintext.Bytes(part.Bytes)
 	}
 	found.Message = fmt.Sprintf("%s, of which %s is caches; largest: %s", plaintext.Bytes(all), plaintext.Bytes(caches), strings.Join(largest, ", "))
-	if name := quote(p.Name); all >= oversized {
+	if name := plaintext.ShellWord(p.Name); all >= oversized {
 		found.Level, found.Fix = Warning, fmt.Sprintf("bp stop %s; bp clean %s   # frees the caches; the logins stay", name, name)
 		if all-caches >= oversized {
 			found.Fix += "\nbp reset " + name + "   # frees the rest, and signs out"
@@ -55,7 +55,7 @@ func (e exam) orphans() (findings []Finding) {
 		all, _ := datadir.Total(datadir.Parts(dir))
 		findings = append(findings, Finding{
 			Level: Warning, Bytes: all, Message: fmt.Sprintf("%s takes %s, and no profile uses it", dir, plaintext.Bytes(all)),
-			Fix: fmt.Sprintf("bp add %s   # takes it up again, logins and all\nbp reset %s   # empties it", quote(entry.Name()), quote(dir)),
+			Fix: fmt.Sprintf("bp add %s   # takes it up again, logins and all\nbp reset %s   # empties it", plaintext.ShellWord(entry.Name()), plaintext.ShellWord(dir)),
 		})
 	}
 	return findings

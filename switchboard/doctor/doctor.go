@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"bp/launcher/datadir"
@@ -96,12 +95,4 @@ func (e exam) eachLocal(check func(*config.Profile) []Finding) []Finding {
 	}
 	running.Wait()
 	return slices.Concat(findings...)
-}
-
-// quote makes a path one word for a POSIX shell, since fixes get pasted.
-func quote(path string) string {
-	if strings.Trim(strings.ToLower(path), "abcdefghijklmnopqrstuvwxyz0123456789/._@-") == "" {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }

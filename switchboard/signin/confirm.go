@@ -19,6 +19,8 @@ type Outcome struct {
 	// Status is SignedIn, SignedOut or, where bp has no way to tell, Unknown.
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
+
+	address string
 }
 
 // Err is non-nil, of kind fault.SignedOut, if the person is known not to be signed in.
@@ -26,7 +28,7 @@ func (o Outcome) Err() error {
 	if o.Status != SignedOut {
 		return nil
 	}
-	return fault.SignedOut.Errorf("%s is still signed out: %s; run `bp login` again", o.Profile, o.Reason)
+	return fault.SignedOut.Errorf("%s is still signed out: %s; run `%s` again", o.Profile, o.Reason, loginCommand(o.Profile, o.address))
 }
 
 // lastSight is what the login's tab shows now. It is empty if the tab is gone.
@@ -43,7 +45,7 @@ func (l *Login) lastSight(ctx context.Context) (last sight) {
 // confirm never takes a page that merely loads for a login: it may be public.
 func (l *Login) confirm(ctx context.Context, last sight) Outcome {
 	p := l.Browser.Profile
-	outcome := Outcome{Profile: p.Name, Status: Unknown, Reason: `bp has no page to check; give the profile a "health" member with a "url"`}
+	outcome := Outcome{Profile: p.Name, address: loggable(l.address, l.address), Status: Unknown, Reason: `bp has no page to check; give the profile a "health" member with a "url"`}
 	switch {
 	case p.Health != nil && (sameSite(p.Health.URL, l.address.String()) || sameSite(p.Health.URL, last.URL)):
 		quiet, health := *p, *p.Health

@@ -12,6 +12,7 @@ import (
 
 	"bp/devtools"
 	"bp/devtools/fault"
+	"bp/devtools/plaintext"
 	"bp/switchboard/signin/savedstate"
 )
 
@@ -34,11 +35,16 @@ func (r Result) Err() error {
 	case SignedIn:
 		return nil
 	case SignedOut:
-		return fault.SignedOut.Errorf("%s is signed out: %s; sign in again with `bp login -p %s`", r.Profile, r.Reason, r.Profile)
+		return fault.SignedOut.Errorf("%s is signed out: %s; sign in again with `%s`", r.Profile, r.Reason, loginCommand(r.Profile, r.URL))
 	case NoBrowser:
 		return fault.NoBrowser.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
 	}
 	return fault.Failed.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
+}
+
+// loginCommand names both, since a bare `bp login` may mean another profile, or Google.
+func loginCommand(profile, address string) string {
+	return "bp login -p " + plaintext.ShellWord(profile) + " " + plaintext.ShellWord(address)
 }
 
 // webURL completes what a person typed, and refuses all but the web.

@@ -14,6 +14,7 @@ import (
 
 	"bp/devtools/fault"
 	"bp/devtools/looker"
+	"bp/devtools/plaintext"
 	"bp/switchboard"
 )
 
@@ -81,7 +82,8 @@ func (a *app) exportReport(ctx context.Context, board *switchboard.Board, reques
 	case err == nil:
 		return a.printExport(result)
 	case fault.KindOf(err) == fault.SignedOut:
-		return fault.SignedOut.Errorf("profile %q is signed out; run `bp login` for it, then export again", browser.Profile.Name)
+		return fault.SignedOut.Errorf("profile %q is signed out; run `bp login -p %s accounts.google.com`, then export again",
+			browser.Profile.Name, plaintext.ShellWord(browser.Profile.Name))
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Errorf("the export did not finish in %v, so nothing was written; raise --timeout or leave it out", a.timeout)
 	default:

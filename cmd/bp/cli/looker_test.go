@@ -83,6 +83,6 @@ func TestLookerExport(t *testing.T) {
 	user.Expect(1, "raise --timeout", append(stuck, "--timeout", "1s")...)
 
 	server.SignOut()
-	user.Expect(4, "bp login", "looker", "export", server.URL, "--out", "data")
+	user.Expect(4, "bp login -p ", "looker", "export", server.URL, "--out", "data")
 	wantFiles("after failures", raw)
 }
