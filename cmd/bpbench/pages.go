@@ -188,7 +188,7 @@ func (p *pageBench) task() {
 			p.do(tool, "open", p.site+"/library/json.html")
 			snapshot := p.do(tool, "snapshot")
 			p.do(tool, "fill", tool.target(snapshot, `textbox "Quick search"`), "pickle")
-			p.do(tool, "click", tool.target(snapshot, `link "mailbox — Manipulate`))
+			p.do(tool, "click", tool.target(snapshot, `link "next"`))
 			if tool.name == "agent-browser" { // its click does not wait for the page
 				p.do(tool, "wait", "#module-mailbox")
 			}
