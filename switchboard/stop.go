@@ -40,9 +40,10 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 		}
 	}
 	ending, err := b.stopLocal(ctx, p, local)
-	if ending == launcher.Killed {
+	switch ending {
+	case launcher.Killed:
 		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
-	} else if ending == launcher.Forgot {
+	case launcher.Forgot:
 		b.Noticef("The headless shell of %q did not answer, so its session cookies could not be saved.", p.Name)
 	}
 	return ending != launcher.WasStopped, b.withFreePort(err)

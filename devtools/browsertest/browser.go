@@ -38,7 +38,6 @@ type Browser struct {
 	DataDir string
 	PID     int
 	exited  chan struct{}
-	process *os.Process
 }
 
 // Chromium returns the path of the installed browser.
@@ -87,7 +86,7 @@ func Start(t testing.TB, opts Options) *Browser {
 	}
 	browser := &Browser{
 		Endpoint: devtools.Local(opts.Port), Port: opts.Port, DataDir: opts.DataDir,
-		PID: cmd.Process.Pid, process: cmd.Process, exited: make(chan struct{}),
+		PID: cmd.Process.Pid, exited: make(chan struct{}),
 	}
 	go func() {
 		_ = cmd.Wait()
@@ -133,9 +132,11 @@ func (b *Browser) Stop() {
 	}
 }
 
-// Kill ends the browser as a crash would.
+// Kill ends the browser as a crash would. Its helpers go first, or they might still save the cookies.
 func (b *Browser) Kill() {
-	_ = b.process.Kill()
+	if b.Running() {
+		KillTree(b.PID)
+	}
 	<-b.exited
 }
 

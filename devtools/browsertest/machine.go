@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	ps "github.com/shirou/gopsutil/v4/process"
 )
 
 // Eventually waits until done reports true, and fails the test after Patience.
@@ -67,6 +68,17 @@ func TempDir(t testing.TB) string {
 	}
 	t.Cleanup(func() { Eventually(t, "the removal of "+dir, func() bool { return os.RemoveAll(dir) == nil }) })
 	return dir
+}
+
+// KillTree kills a process that the test started, and its descendants before it.
+func KillTree(pid int) {
+	parent := &ps.Process{Pid: int32(pid)}
+	_ = parent.Suspend() // so that it starts no others
+	children, _ := parent.Children()
+	for _, child := range children {
+		KillTree(int(child.Pid))
+	}
+	_ = parent.Kill()
 }
 
 // Display starts a virtual screen for the test and returns its DISPLAY value.

@@ -157,7 +157,9 @@ func (d *killDrill) strike(m move, profile, victim string) (landed bool, story s
 		for !known && command.Alive() { // the command is about to start it
 			target, known = d.find(victim, profile)
 		}
-		landed = known && target.Alive() && command.Alive() && syscall.Kill(target.PID, syscall.SIGKILL) == nil
+		// A browser's helpers may save its cookies if they outlive it, so half the time they die with it.
+		pid := pick(d.dice, target.PID, -target.PID)
+		landed = known && target.Alive() && command.Alive() && syscall.Kill(pid, syscall.SIGKILL) == nil
 	}
 	story = fmt.Sprintf("SIGKILL to %s %v into `bp %s`", victim, time.Since(began).Round(10*time.Microsecond), strings.Join(args, " "))
 	select {

@@ -10,8 +10,6 @@ import (
 	"strconv"
 	"testing"
 
-	ps "github.com/shirou/gopsutil/v4/process"
-
 	"bp/devtools/browsertest"
 )
 
@@ -98,7 +96,7 @@ func (s *Server) Resume() {
 // Stop ends the server and its sessions, as a reboot would.
 func (s *Server) Stop() {
 	if s.cmd != nil && s.cmd.Process != nil {
-		killTree(&ps.Process{Pid: int32(s.cmd.Process.Pid)})
+		browsertest.KillTree(s.cmd.Process.Pid)
 		_ = s.cmd.Wait()
 	}
 	s.cmd = nil
@@ -108,14 +106,6 @@ func (s *Server) Stop() {
 func (s *Server) Log() string {
 	log, _ := os.ReadFile(s.path("sshd.log"))
 	return string(log)
-}
-
-func killTree(parent *ps.Process) {
-	children, _ := parent.Children()
-	_ = parent.Kill()
-	for _, child := range children {
-		killTree(child)
-	}
 }
 
 func (s *Server) path(name string) string { return filepath.Join(s.dir, name) }
