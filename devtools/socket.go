@@ -50,8 +50,6 @@ func (e *Endpoint) upgrade(ctx context.Context, address *url.URL) (socket *webso
 	dialer := websocket.Dialer{
 		Proxy:            proxyForTLS,
 		HandshakeTimeout: StepTimeout,
-		ReadBufferSize:   16 << 10,
-		WriteBufferSize:  16 << 10,
 		NetDialContext: func(dialCtx context.Context, network, host string) (net.Conn, error) {
 			conn, err := dialTCP(dialCtx, network, host)
 			if err == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,21 +18,29 @@ import (
 //go:embed script/*.js
 var scriptFiles embed.FS
 
-// script is the code that runs in the page. Its files are in the order that their constants need.
+// writeScript writes the code that runs in the page. Its files are in the order that their constants need.
+func writeScript(to io.Writer) {
+	buffer := make([]byte, 4096)
+	fmt.Fprint(to, "(()=>{'use strict';\n")
+	for name := range strings.FieldsSeq("dom roles names text refs rows snapshot lines unseen aim guard fill upload scroll api") {
+		file, _ := scriptFiles.Open("script/" + name + ".js")
+		_, _ = io.CopyBuffer(to, file, buffer)
+	}
+	fmt.Fprint(to, "})()")
+}
+
 var script = sync.OnceValue(func() string {
 	var source strings.Builder
-	source.WriteString("(()=>{'use strict';\n")
-	for _, name := range strings.Fields("dom roles names text refs rows snapshot lines unseen aim guard fill upload scroll api") {
-		file, _ := scriptFiles.ReadFile("script/" + name + ".js")
-		source.Write(file)
-	}
-	source.WriteString("})()")
+	writeScript(&source)
 	return source.String()
 })
 
-// worldName changes with the script, so that no release meets the state of another.
+// worldName changes with the script, so that no release meets the state of
+// another. Most commands find the script installed, so it is not put together for this.
 var worldName = sync.OnceValue(func() string {
-	return "bp-" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(script()))), 36)
+	hash := crc32.NewIEEE()
+	writeScript(hash)
+	return "bp-" + strconv.FormatUint(uint64(hash.Sum32()), 36)
 })
 
 // An element's id cannot shadow a symbol, as it could a global's name.

@@ -82,7 +82,6 @@ func Attach(ctx context.Context, browser *devtools.Endpoint, id string, options 
 		options.Patience = DefaultPatience
 	}
 	tab := &Tab{ID: id, mainFrame: id, browser: browser, options: options, turn: make(chan struct{}, 1)}
-	go worldName() // ready by the time the browser has answered
 	var err error
 	if tab.link, err = tab.dial(ctx, id); err != nil {
 		return nil, err
