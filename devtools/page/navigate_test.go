@@ -73,6 +73,23 @@ func TestAPageThatNeverLoadsEndsInAnError(t *testing.T) {
 	})
 }
 
+func TestCtrlCStopsANavigationThatHasNoAnswer(t *testing.T) {
+	bothWays(t, site{"/": `<button id=ok>OK</button>`}, func(d *driver) {
+		d.with(browsertest.Patience, func(ctx context.Context, tab *page.Tab) {
+			ctx, interrupt := context.WithCancel(ctx)
+			defer interrupt()
+			d.mux.HandleFunc("/mute", func(_ http.ResponseWriter, r *http.Request) {
+				interrupt()
+				<-r.Context().Done()
+			})
+			if _, err := tab.Do(ctx, page.Open{URL: d.url + "/mute"}, page.Answer{}); !errors.Is(err, context.Canceled) {
+				d.Fatalf("got %v", err)
+			}
+		})
+		d.has(d.snapshot(), "OK")
+	})
+}
+
 func TestAnEndlessScriptEndsInAnError(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t, sharedBrowser(t), site{"/": `<button id=spin onclick="for (;;);">Spin</button>`})

@@ -103,6 +103,11 @@ func (r *run) explain(err error) error {
 		return nil
 	}
 	r.drain(r.link)
+	var pending bool
+	if r.locked(func() { pending = r.arriving != "" }); pending && r.sent && gaveUp(err) && !errors.Is(context.Cause(r.ctx), ErrDialog) {
+		// Until this navigation ends, the tab answers no other command.
+		r.afterwards(func(ctx context.Context) { _ = r.link.Call(ctx, "Page.stopLoading", nil, nil) })
+	}
 	switch cause := context.Cause(r.ctx); {
 	case errors.Is(cause, ErrDialog), errors.Is(cause, ErrCrashed):
 		err = cause
@@ -121,6 +126,10 @@ func (r *run) explain(err error) error {
 	return err
 }
 
+func gaveUp(err error) bool {
+	return errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)
+}
+
 type timeout string
 
 func (t timeout) Error() string { return string(t) }
@@ -132,8 +141,6 @@ func (r *run) timedOut() error {
 	switch {
 	case r.arriving != "":
 		if r.sent {
-			// Until this navigation ends, the tab answers no other command.
-			r.undo = append(r.undo, func(ctx context.Context) { _ = r.link.Call(ctx, "Page.stopLoading", nil, nil) })
 			return timeout(fmt.Sprintf("%s did not answer in time, so loading was stopped; a longer --timeout waits longer", ShowURL(r.arriving)))
 		}
 		return timeout(fmt.Sprintf("the tab is still waiting for %s; try again, or `bp open` another page", ShowURL(r.arriving)))

@@ -22,7 +22,7 @@ The connection stays on the profile that is active at its first call, and works 
 With --profile or BP_PROFILE, the agent can reach no other profile.`,
 		Example: `  claude mcp add bp -- bp mcp
   claude mcp add bp-work -- bp mcp --profile work`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.serveMCP(cmd.Context()) },
 	}
 }
@@ -63,7 +63,7 @@ func newSkillCmd(a *app) *cobra.Command {
 		Long:  "Print the skill that teaches an agent bp's commands and MCP tools, or install it in ~/.claude/skills (under CLAUDE_CONFIG_DIR, if that is set).",
 		Example: `  bp skill --install
   bp skill >> AGENTS.md`,
-		Args: cobra.NoArgs,
+		Args: asInUsage,
 		RunE: func(*cobra.Command, []string) error {
 			if !install {
 				return a.result(map[string]string{"skill": mcp.Skill}, strings.TrimSuffix(mcp.Skill, "\n"))

@@ -91,7 +91,7 @@ func decode(arguments json.RawMessage, schema *jsonschema.Resolved, into any) er
 		}
 	}
 	if err := schema.Validate(given); err != nil {
-		return fmt.Errorf("%.300s", strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
+		return fmt.Errorf("%.300s", strings.NewReplacer("validating root: ", "", "validating /properties/", "", "enum: ", "", "does not equal any of:", "is not one of").Replace(err.Error()))
 	}
 	return json.Unmarshal(arguments, into)
 }
