@@ -87,5 +87,7 @@ func TestR15_ASecondChromeProfileIsNeverDriven(t *testing.T) {
 
 	// Started by hand on the other profile, it is refused by name.
 	browsertest.Start(t, browsertest.Options{Port: user.Port("PORT"), DataDir: user.Dir + "/data", Args: []string{"--profile-directory=Profile 1"}})
-	user.Expect(3, `its Chrome profile "Profile 1"`, "tabs")
+	browsertest.Eventually(t, "the profile's name", func() bool { // a busy browser may be refused as too slow first
+		return strings.Contains(user.Expect(3, "", "tabs").Stderr, `its Chrome profile "Profile 1"`)
+	})
 }

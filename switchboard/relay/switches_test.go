@@ -67,7 +67,7 @@ func switchUnderLoad(t *testing.T, p pair, switches int) {
 	stop()
 	clients.Wait()
 	t.Logf("open files %d, then %d; memory %d KB, then %d KB", filesBefore, files, memoryBefore>>10, memory>>10)
-	if files > filesBefore+20 || memory > memoryBefore+6<<20 {
+	if files > filesBefore+20 || memory > memoryBefore+6<<20 && !browsertest.Race { // the detector's own memory grows
 		t.Error("the switchboard grows")
 	}
 
