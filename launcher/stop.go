@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"bp/devtools"
+	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
 
@@ -54,6 +55,11 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	browser, ending := instance.Process, Closed
 	group := process.Group(browser.PID)
+	// A browser that dies while it quits has dropped the link to its socket, but not the socket.
+	var socket datadir.Socket
+	if lock, _ := datadir.ReadLock(instance.DataDir); lock.PID == browser.PID {
+		socket = datadir.SocketOf(instance.DataDir)
+	}
 	asked, err := l.askToClose(ctx, instance)
 	if err != nil {
 		return ending, fmt.Errorf("the browser of %q is left running, since its session cookies could not be saved: %w", l.Name, err)
@@ -75,6 +81,7 @@ func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	}
 	// Its network and storage processes write the cookies.
 	process.WaitGroup(ctx, group, helperPatience)
+	socket.Remove()
 	l.forget()
 	return ending, nil
 }

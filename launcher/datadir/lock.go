@@ -68,12 +68,26 @@ func clearStaleLock(dir string) {
 	if !locked || !lock.IsStale() {
 		return
 	}
-	if socket, err := os.Readlink(filepath.Join(dir, socketName)); err == nil && filepath.IsAbs(socket) && filepath.Base(socket) == socketName {
+	SocketOf(dir).Remove()
+	_ = os.Remove(lock.Path)
+}
+
+// Socket is where a browser listens for further launches on its data folder. It may be empty.
+type Socket string
+
+// SocketOf returns the socket that a data folder links to.
+func SocketOf(dir string) Socket {
+	path, _ := os.Readlink(filepath.Join(dir, socketName))
+	return Socket(path)
+}
+
+// Remove deletes the socket of a browser that has gone, and the folder that was made for it.
+func (s Socket) Remove() {
+	if socket := string(s); filepath.IsAbs(socket) && filepath.Base(socket) == socketName {
 		for _, path := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
 			_ = os.Remove(path)
 		}
 	}
-	_ = os.Remove(lock.Path)
 }
 
 // InUseError says that a browser on this machine runs on the folder.

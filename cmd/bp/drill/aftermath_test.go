@@ -74,7 +74,7 @@ func (d *killDrill) checkLeftovers(story string) {
 	}
 	sockets, _ := filepath.Glob(filepath.Join(d.tempDir, "*", "SingletonSocket"))
 	if len(sockets) > 2 { // the headless shell has none
-		d.Errorf("%s: the browsers' socket folders pile up: %v", story, sockets)
+		d.Fatalf("%s: the browsers' socket folders pile up: %v", story, sockets)
 	}
 }
 
