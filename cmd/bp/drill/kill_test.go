@@ -26,7 +26,7 @@ const killConfig = `{"profiles": {
 	"plain": {"port": $PORT_plain},
 	"kept":  {"port": $PORT_kept, "keep": "state"},
 	"shell": {"port": $PORT_shell, "browser": "headless-shell", "args": ["--disable-background-networking"]},
-	"far":   {"ssh": %q, "port": %d},
+	"far":   {%s, "port": %d},
 }}`
 
 type killDrill struct {
@@ -35,6 +35,7 @@ type killDrill struct {
 	site    *site
 	user    *bptest.User
 	tempDir string // the TMPDIR of bp and its browsers
+	direct  bool   // the remote browser is reached with no tunnel
 	// fixtures are the sshd and the remote browser.
 	fixtures []relative
 	logins   map[string]string
@@ -51,7 +52,11 @@ func TestKills(t *testing.T) {
 		T: t, dice: seeded(t), site: newSite(t), tempDir: browsertest.TempDir(t),
 		logins: map[string]string{}, lengths: map[string]time.Duration{}, counts: map[string]int{},
 	}
-	d.user = bptest.New(t, fmt.Sprintf(killConfig, sshtest.Good, remote.Port)).With(sshd.PathVariable(), "TMPDIR="+d.tempDir)
+	route := fmt.Sprintf(`"ssh": %q`, sshtest.Good)
+	if d.direct = setting(t, "DRILL_SSH", 1) == 0; d.direct {
+		route = `"host": "127.0.0.1"`
+	}
+	d.user = bptest.New(t, fmt.Sprintf(killConfig, route, remote.Port)).With(sshd.PathVariable(), "TMPDIR="+d.tempDir)
 	d.fixtures = descendants(os.Getpid())
 	adoptOrphans(t)
 
@@ -83,7 +88,7 @@ func TestKills(t *testing.T) {
 func (d *killDrill) play(round int, m move) {
 	profile, victim := pick(d.dice, m.on...), pick(d.dice, m.victims...)
 	// The remote browser is not bp's to bring back, and the headless shell keeps session cookies in memory only.
-	if victim == theBrowser && (profile == "far" || profile == "shell") {
+	if victim == theBrowser && (profile == "far" || profile == "shell") || profile == "far" && d.direct {
 		victim = theCommand
 	}
 	d.signIn(profile, fmt.Sprintf("%s-%d", profile, round))

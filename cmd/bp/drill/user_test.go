@@ -42,12 +42,14 @@ func runAsNobody(t *testing.T, tests string) {
 	must(t, err)
 	copies := map[string]string{"drill.test": self, "bp": bptest.Binary(t)}
 	if long {
-		copies["node/bin/node"] = browsertest.Program(t, "node")
+		if node := browsertest.Program(t, "node"); strings.HasPrefix(node, toolbox.Dir) { // else it is the system's
+			copies["node"] = filepath.Join(toolbox.Dir, "node")
+		}
 		copies["npm/node_modules/playwright-core"] = filepath.Join(toolbox.Modules, "playwright-core")
 	}
 	for name, source := range copies {
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o755))
-		must(t, exec.Command("cp", "-RL", source, filepath.Join(home, name)).Run())
+		must(t, exec.Command("cp", "-RH", source, filepath.Join(home, name)).Run())
 	}
 	must(t, exec.Command("chown", "-R", nobody.Uid+":"+nobody.Gid, home).Run())
 
@@ -56,6 +58,8 @@ func runAsNobody(t *testing.T, tests string) {
 	cmd.Env = []string{
 		"HOME=" + home, "BP_TOOLS=" + home, browsertest.PrebuiltVariable + "=" + home, "PATH=/usr/local/bin:/usr/bin:/bin:/usr/sbin",
 		"DRILL_ROUNDS=" + strconv.Itoa(len(moves())), "DRILL_SECONDS=20", "DRILL_SEED=" + os.Getenv("DRILL_SEED"),
+		"OPENSSL_CONF=" + os.DevNull, // the copy of Node would look in root's folder
+		"DRILL_SSH=0",                // the account is locked, so sshd refuses it
 	}
 	said, err := cmd.CombinedOutput()
 	t.Logf("as nobody:\n%s", said)
