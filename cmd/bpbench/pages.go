@@ -121,12 +121,12 @@ func (p *pageBench) raceTools(rounds int, run func(tool pageTool)) []figure {
 
 func (p *pageBench) actions() {
 	p.openInAll("/form")
-	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), withinFloor(1.5))
+	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), nearFloor())
 	done := map[string]int{}
 	report("fill", "ms", p.raceTools(200, func(tool pageTool) {
 		done[tool.name]++
 		p.do(tool, "fill", "#who", "Ann"+strconv.Itoa(done[tool.name]))
-	}), withinFloor(1.5))
+	}), nearFloor())
 	clicks := map[string]int{}
 	report("click", "ms", p.raceTools(200, func(tool pageTool) {
 		clicks[tool.name]++
@@ -135,8 +135,8 @@ func (p *pageBench) actions() {
 	for _, tool := range p.tools {
 		p.expect(tool, p.do(tool, "eval", `typed + "/" + clicks + "/"`), fmt.Sprintf("Ann%d/%d/", done[tool.name], clicks[tool.name]))
 	}
-	report("screenshot", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "screenshot", filepath.Join(p.dir, "shot.png")) }), withinFloor(1.5))
-	report("open a small page", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "open", p.site+"/form") }), withinFloor(1.5))
+	report("screenshot", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "screenshot", filepath.Join(p.dir, "shot.png")) }), nearFloor())
+	report("open a small page", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "open", p.site+"/form") }), nearFloor())
 }
 
 // raceSnapshots times whole snapshots, of a page that has just loaded if fresh, and returns their sizes too.

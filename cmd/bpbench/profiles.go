@@ -20,14 +20,14 @@ func benchProfiles(b *bench) {
 
 	version := contender{name: floorName, run: b.running(b.floor, "get", port, "/json/version")}
 	report("cdp-url", "ms", b.race(300, contender{name: "bp", run: b.running(b.bpPath, "cdp-url")}, version,
-		contender{name: "agent-browser", run: b.running(peer, "get", "cdp-url")}), withinFloor(1.5))
+		contender{name: "agent-browser", run: b.running(peer, "get", "cdp-url")}), nearFloor())
 	report("switch to a running browser", "ms", b.race(300,
-		contender{name: "bp", before: b.running(b.bpPath, "switch", "other"), run: b.running(b.bpPath, "switch", "work")}, version), withinFloor(1.5))
+		contender{name: "bp", before: b.running(b.bpPath, "switch", "other"), run: b.running(b.bpPath, "switch", "work")}, version), nearFloor())
 	raceTabs := func(work string) {
 		report(work, "ms", b.race(300,
 			contender{name: "bp", run: b.running(b.bpPath, "tabs")},
 			contender{name: floorName, run: b.running(b.floor, "get", port, "/json/list")},
-			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), withinFloor(1.5))
+			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), nearFloor())
 	}
 	raceTabs("tabs")
 	for i := range 49 {

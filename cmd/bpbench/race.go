@@ -59,9 +59,9 @@ func median(samples []float64) float64 {
 // target judges bp's figure, the first, against the others.
 type target func(figures []figure) (verdict string, met bool)
 
-// withinFloor wants bp at most so many times the floor.
-func withinFloor(limit float64) target {
-	return atMostTimes(limit, floorName)
+// nearFloor is the target where the browser leaves no room to beat a peer by much.
+func nearFloor() target {
+	return atMostTimes(1.5, floorName)
 }
 
 // atMostTimes wants bp at most so many times the named figure.
