@@ -7,14 +7,13 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/switchboard/signin/signintest"
-	"bp/tui/tuitest"
 )
 
 func TestLoginKeyAndLastHealthResult(t *testing.T) {
 	t.Parallel()
 	site := signintest.NewSite(t)
 	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"work": {"port": $PORT, "health": {"url": "%s/home"}}}}`, site.App))
-	term := tuitest.OpenBP(t, user, 130, 30)
+	term := bptest.OpenTUI(t, user, 130, 30)
 	user.Expect(4, "signed out", "health", "-p", "work")
 	term.Await(`work .* ✗ signed out`)
 	term.Await(`L login`)

@@ -42,7 +42,7 @@ func titled(t *testing.T) string {
 func TestSwitchOpenCloseStopQuit(t *testing.T) {
 	t.Parallel()
 	user, site := bptest.New(t, twoProfiles), titled(t)
-	term := tuitest.OpenBP(t, user, 80, 24)
+	term := bptest.OpenTUI(t, user, 80, 24)
 	term.Await(`work +○ stopped +$PORT +chromium +headless`)
 	term.Press("j", "k", "?")
 	term.Await(`browsers keep running`)
@@ -95,7 +95,7 @@ func TestSwitchOpenCloseStopQuit(t *testing.T) {
 func TestItFollowsChangesFromOutside(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, twoProfiles)
-	term := tuitest.OpenBP(t, user, 130, 30)
+	term := bptest.OpenTUI(t, user, 130, 30)
 	user.Run("switch", "work")
 	user.Run("open-tab", titled(t)+"/outside")
 	term.Await(`The outside page(?s:.*)\* work +● running .* 2 `)
@@ -119,7 +119,7 @@ func TestItFollowsChangesFromOutside(t *testing.T) {
 func TestTheFirstProfileIsOffered(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, `{"defaults": {"binary": "/bin/false"}}`)
-	term := tuitest.OpenBP(t, user, 80, 24)
+	term := bptest.OpenTUI(t, user, 80, 24)
 	term.Await(`No profiles yet`)
 	term.Press("Enter", "my work", "Enter")
 	term.Await(`name must start with a letter`)
@@ -135,7 +135,7 @@ func TestTheFirstProfileIsOffered(t *testing.T) {
 func TestABrokenConfigIsPutRightInTheEditor(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT} oops}}`)
-	term := tuitest.OpenBP(t, user.With("EDITOR=sed -i.old s/oops//"), 80, 24)
+	term := bptest.OpenTUI(t, user.With("EDITOR=sed -i.old s/oops//"), 80, 24)
 	term.Await(`line 1`)
 	term.Press("e")
 	term.Await(`work +○ stopped`)
@@ -158,7 +158,7 @@ func TestTheLastSwitchWins(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, "")
 	release := slowProfile(t, user, `exec chromium "$@"`)
-	term := tuitest.OpenBP(t, user, 80, 24)
+	term := bptest.OpenTUI(t, user, 80, 24)
 	term.Press("Enter")
 	term.Await(`slow +[⠀-⣿] starting`)
 	term.Press("j", "Enter")
@@ -174,7 +174,7 @@ func TestAFailureOnTheWayOutIsShown(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, "")
 	release := slowProfile(t, user, `echo out of memory >&2; exit 1`)
-	term := tuitest.OpenBP(t, user, 80, 24)
+	term := bptest.OpenTUI(t, user, 80, 24)
 	term.Press("Enter", "q")
 	term.Await(`Finishing, then quitting`)
 	release()
@@ -188,16 +188,16 @@ func TestTheMouseWorks(t *testing.T) {
 	browser := serve(t, tuitest.BrowserWithTabs(50))
 	user := bptest.New(t, `{"profiles": {"one": {"url": "`+browser+`"}, "two": {"url": "`+browser+`"}}}`)
 	for _, width := range []int{80, 140} {
-		term := tuitest.OpenBP(t, user, width, 24)
-		term.Click(tuitest.LeftButton, 1, "two")
+		term := bptest.OpenTUI(t, user, width, 24)
+		term.Click(bptest.LeftButton, 1, "two")
 		term.Await(`Tabs in two`)
-		term.Click(tuitest.LeftButton, 1, "Tab 3 ")
+		term.Click(bptest.LeftButton, 1, "Tab 3 ")
 		term.Await(` 4 of 50 `)
-		term.Click(tuitest.WheelDown, 30, "Tab 3 ") // more than bubbletea reads at once
+		term.Click(bptest.WheelDown, 30, "Tab 3 ") // more than bubbletea reads at once
 		term.Await(`Tab 33 (?s:.*) 34 of 50 `)
-		term.Click(tuitest.LeftButton, 2, "one ")
+		term.Click(bptest.LeftButton, 2, "one ")
 		term.Await(`Switched to one`)
-		term.Click(tuitest.LeftButton, 1, "q quit")
+		term.Click(bptest.LeftButton, 1, "q quit")
 		term.Await(`^exit 0`)
 		user.Run("disconnect")
 	}
@@ -214,7 +214,7 @@ func TestR2_AnOpenTUIPromptsAndBillsNobody(t *testing.T) {
 	}))
 	hosted := "ws" + strings.TrimPrefix(serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { billed.Add(1) })), "http")
 	user := bptest.New(t, `{"profiles": {"hosted": {"url": "`+hosted+`/?token=hunter2"}, "approval": {"url": "`+approval+`"}}}`)
-	term := tuitest.OpenBP(t, user, 130, 24)
+	term := bptest.OpenTUI(t, user, 130, 24)
 	term.Await(`hosted +\? unchecked(?s:.*)approval +\? unchecked`)
 	term.Press("Enter")
 	term.Await(`Switched to hosted`)
@@ -233,7 +233,7 @@ func TestNoColorKeepsTheSelectionVisible(t *testing.T) {
 	user := bptest.New(t, `{"profiles": {"lab": {"url": "`+serve(t, tuitest.BrowserWithTabs(1))+`"}}}`)
 	colour := regexp.MustCompile(`\x1b\[([0-9]+;)*(3|4|9|10)[0-8][;m]`)
 	for _, noColor := range []string{"", "1"} {
-		term := tuitest.OpenBP(t, user.With("NO_COLOR="+noColor), 80, 24)
+		term := bptest.OpenTUI(t, user.With("NO_COLOR="+noColor), 80, 24)
 		term.Await(`running +remote|running .* remote`)
 		styled := term.Tmux("capture-pane", "-p", "-e")
 		if colour.MatchString(styled) != (noColor == "") || !regexp.MustCompile(`7m(\x1b\[[0-9;]*m)* +lab`).MatchString(styled) {

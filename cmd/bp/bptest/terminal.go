@@ -1,4 +1,4 @@
-package tuitest
+package bptest
 
 import (
 	"fmt"
@@ -11,26 +11,26 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
+	"bp/tui/tuitest"
 )
 
 // Terminal is a test user's terminal, with the bp under test on its PATH.
 type Terminal struct {
-	tmux *Tmux
-	user *bptest.User
+	tmux *tuitest.Tmux
+	user *User
 	t    testing.TB
 }
 
-// Open runs a command in a terminal of that size until the test ends.
-func Open(t testing.TB, user *bptest.User, width, height int, command ...string) *Terminal {
+// OpenTerminal runs a command in a terminal of that size until the test ends.
+func OpenTerminal(t testing.TB, user *User, width, height int, command ...string) *Terminal {
 	t.Helper()
 	browsertest.Program(t, "tmux")
 	env := slices.Concat(os.Environ(), []string{
 		"BP_HOME=" + user.Dir, "HOME=" + user.Dir, "NO_COLOR=", "VISUAL=",
-		"PATH=" + filepath.Dir(bptest.Binary(t)) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + filepath.Dir(Binary(t)) + string(os.PathListSeparator) + os.Getenv("PATH"),
 	}, user.Env)
-	tmux, err := StartTmux(browsertest.TempDir(t), env, width, height, command...)
+	tmux, err := tuitest.StartTmux(browsertest.TempDir(t), env, width, height, command...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,10 +38,10 @@ func Open(t testing.TB, user *bptest.User, width, height int, command ...string)
 	return &Terminal{tmux: tmux, user: user, t: t}
 }
 
-// OpenBP runs bare bp and waits for its first frame. Once bp has ended, the screen says "exit" and its code.
-func OpenBP(t testing.TB, user *bptest.User, width, height int) *Terminal {
+// OpenTUI runs bare bp and waits for its first frame. Once bp has ended, the screen says "exit" and its code.
+func OpenTUI(t testing.TB, user *User, width, height int) *Terminal {
 	t.Helper()
-	term := Open(t, user, width, height, "sh", "-c", `bp; echo "exit $?"; cat`)
+	term := OpenTerminal(t, user, width, height, "sh", "-c", `bp; echo "exit $?"; cat`)
 	term.Await(`q quit`)
 	return term
 }
