@@ -1,6 +1,7 @@
 package page
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -181,7 +182,7 @@ func (f *frame) holders(what target, slots []int) ([]*frame, error) {
 		slots = answer.Slots
 	}
 	inside := make([][]*frame, len(slots))
-	f.eachChild(slots, func(i int, child *frame) error {
+	failures := f.eachChild(slots, func(i int, child *frame) error {
 		answer, err := child.ask(what, "presence", nil)
 		if err == nil && answer.Unknown {
 			inside[i], err = child.holders(what, answer.Slots)
@@ -195,6 +196,9 @@ func (f *frame) holders(what target, slots []int) ([]*frame, error) {
 		for _, holder := range frames {
 			all = append(all, holder.unhurried())
 		}
+	}
+	if len(all) > 0 && errors.Is(errors.Join(failures...), context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s matches in a frame, but another frame did not answer and may match too; give a ref from `bp snapshot`", what)
 	}
 	return all, nil
 }
