@@ -28,6 +28,8 @@ type frame struct {
 	installed bool
 	// documentNode is the backend id of a document that is not the first of its link.
 	documentNode int
+	// document is the answer of askForDocument, if it was asked ahead.
+	document *devtools.Pending
 }
 
 // top enters the tab's main document.

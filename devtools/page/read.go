@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"bp/devtools"
 )
 
 // The script ends a line with one of these. Page text never holds them unescaped.
@@ -68,7 +70,15 @@ var errStillLoading = errors.New("the page is still loading")
 
 func (r *run) readFrom(within string, options *readOptions) (*frame, error) {
 	if within == "" {
-		return r.top()
+		var document *devtools.Pending
+		if !options.Plain && r.greet() == nil {
+			document = askForDocument(r.ctx, r.link) // shares the round trip of top
+		}
+		top, err := r.top()
+		if err == nil {
+			top.document = document
+		}
+		return top, err
 	}
 	what, err := parseTarget(within)
 	if err != nil {

@@ -93,12 +93,18 @@ func (f *frame) pageDocument() (string, error) {
 		Result remote `json:"result"`
 		Object remote `json:"object"`
 	}
-	method, args := "Runtime.evaluate", params{"expression": "document"}
+	call := f.document
 	if f.documentNode != 0 {
-		method, args = "DOM.resolveNode", params{"backendNodeId": f.documentNode}
+		call = f.link.Send(f.ctx, "DOM.resolveNode", params{"backendNodeId": f.documentNode})
+	} else if call == nil {
+		call = askForDocument(f.ctx, f.link)
 	}
-	err := f.link.Call(f.ctx, method, args, &reply)
+	err := call.Wait(&reply)
 	return reply.Result.ObjectID + reply.Object.ObjectID, orGone(err)
+}
+
+func askForDocument(ctx context.Context, l *link) *devtools.Pending {
+	return l.Send(ctx, "Runtime.evaluate", params{"expression": "document"})
 }
 
 // handOver gives the script the nodes that it lacks. It keeps them, so each is handed over once.

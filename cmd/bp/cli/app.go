@@ -23,7 +23,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	noticeMu       sync.Mutex
-	catchSignals   func()
+	settleIn       func()
 
 	profile    string // from --profile or BP_PROFILE; "" is the active one
 	session    string
@@ -100,7 +100,7 @@ func (a *app) run(do work) func(*cobra.Command, []string) error {
 // runUntimed is run for a command that lasts as long as the user likes, unless --timeout is given.
 func (a *app) runUntimed(do work) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		a.catchSignals()
+		a.settleIn()
 		return a.runWithBoard(do)(cmd, args)
 	}
 }

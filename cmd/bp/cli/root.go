@@ -16,8 +16,8 @@ import (
 
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, catchSignals := interruptible()
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, catchSignals: catchSignals}
+	ctx, settleIn := startLean()
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, settleIn: settleIn}
 	root := newRootCmd(a, args)
 	root.SetArgs(args)
 	a.prepareCompletion(root, args)

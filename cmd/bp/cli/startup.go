@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -12,19 +13,34 @@ import (
 // quickCommand is longer than most commands take.
 const quickCommand = 20 * time.Millisecond
 
-// interruptible returns a context that Ctrl-C and SIGTERM end. Catching them
-// takes two threads and a tenth of a quick command's time, so it begins only
-// after quickCommand, or when catchNow is called. Until then they kill bp, which
+// startLean puts off what only a longer command gains from, until quickCommand
+// has passed or settleIn is called. A second processor and the catching of
+// signals each cost threads, and together a fifth of a quick command's time.
+//
+// From then on Ctrl-C and SIGTERM end the context. Before, they kill bp, which
 // every command must survive anyway.
-func interruptible() (ctx context.Context, catchNow func()) {
+func startLean() (ctx context.Context, settleIn func()) {
+	growStack(len(os.Args))
+	processors := runtime.GOMAXPROCS(1)
 	ctx, cancel := context.WithCancel(context.Background())
-	catchNow = sync.OnceFunc(func() {
+	settleIn = sync.OnceFunc(func() {
+		runtime.GOMAXPROCS(processors)
 		caught, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 		context.AfterFunc(caught, func() {
 			stop() // a second Ctrl-C ends bp at once
 			cancel()
 		})
 	})
-	time.AfterFunc(quickCommand, catchNow)
-	return ctx, catchNow
+	time.AfterFunc(quickCommand, settleIn)
+	return ctx, settleIn
+}
+
+// growStack takes at once, while the stack is shallow, the room that every
+// command comes to need. Growing later means reading each frame's tables from the executable.
+//
+//go:noinline
+func growStack(index int) byte {
+	var room [20 << 10]byte
+	room[index%len(room)] = 1
+	return room[0]
 }

@@ -10,7 +10,6 @@ import (
 	"bp/devtools/browsertest"
 	"bp/launcher/datadir"
 	"bp/switchboard"
-	"bp/tui/tuitest"
 )
 
 func TestCompletionInRealShells(t *testing.T) {
@@ -29,7 +28,7 @@ func TestCompletionInRealShells(t *testing.T) {
 		{"fish", "--no-config", "bp completion fish | source"},
 	} {
 		t.Run(shell.name, func(t *testing.T) {
-			term := tuitest.Open(t, user, 200, 40, browsertest.Program(t, shell.name), shell.bare)
+			term := bptest.OpenTerminal(t, user, 200, 40, browsertest.Program(t, shell.name), shell.bare)
 			term.Press(shell.setup+"; echo ready-to''-go", "Enter")
 			term.Await(`^ready-to-go`)
 			for typed, want := range map[string]string{
@@ -62,7 +61,7 @@ func TestALongTitleIsCutOnlyOnATerminal(t *testing.T) {
 	user.Run("open", "about:blank")
 	user.Run("eval", "document.title = '"+title+"'")
 	browsertest.Eventually(t, "the whole title", func() bool { return strings.Contains(user.Run("tabs"), title) })
-	tuitest.Open(t, user, 100, 10, "sh", "-c", "bp tabs -p work; cat").Await(`^\* \w{8}  (long){12}l\S+  about:blank`)
+	bptest.OpenTerminal(t, user, 100, 10, "sh", "-c", "bp tabs -p work; cat").Await(`^\* \w{8}  (long){12}l\S+  about:blank`)
 }
 
 func TestResetAsksOnATerminal(t *testing.T) {
@@ -73,7 +72,7 @@ func TestResetAsksOnATerminal(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, answer := range [][]string{{"Enter"}, {"no", "Enter"}, {"C-d"}, {"C-c"}, {"y", "Enter"}} {
-		term := tuitest.Open(t, user, 200, 10, "sh", "-c", `trap : INT; bp reset work; echo "exit $?"; cat`)
+		term := bptest.OpenTerminal(t, user, 200, 10, "sh", "-c", `trap : INT; bp reset work; echo "exit $?"; cat`)
 		term.Await(`delete every login of "work".*\[y/N\]`)
 		term.Press(answer...)
 		term.Await(`exit \d`)
