@@ -31,14 +31,21 @@ func (r *run) click(what target, a Click) error {
 	}
 	return r.persist(func() error {
 		s, err := r.aim(what, how)
-		if err == nil && s.frame.parent != nil {
+		if err != nil {
+			return err
+		}
+		// A busy page takes input ahead of calls. Unless it has the question
+		// first, the answer is lost to a navigation that the click starts.
+		verdict := s.frame.send("verdict", s.guards[0].handle)
+		if s.frame.parent != nil {
 			err = r.approach(s)
+		} else {
+			err = s.frame.decode(s.frame.evaluate("0"), nil)
 		}
 		if err != nil {
 			return err
 		}
 		r.begin(s.frame)
-		verdict := s.frame.send("verdict", s.guards[0].handle)
 		last := r.mouse("mouseMoved", s.point, "none", 0)
 		for count := 1; count <= presses; count++ {
 			r.mouse("mousePressed", s.point, button, count)
