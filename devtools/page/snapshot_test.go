@@ -117,7 +117,8 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 func TestAFrameThatHangsIsMarked(t *testing.T) {
 	t.Parallel()
 	// A browser of its own, since frames of one site share a process across tabs.
-	d := newDriver(t, browsertest.Start(t, browsertest.Options{}).Endpoint, site{"/": `<button>Mine</button><iframe src="$OTHER/spin"></iframe>`,
+	d := newDriver(t, browsertest.Start(t, browsertest.Options{}).Endpoint, site{"/": `<button>Mine</button><iframe src="$OTHER/spin"></iframe>
+		<iframe srcdoc="<button id=deep>Deep</button>"></iframe>`,
 		"/spin": `<script>onmessage = () => { log("spinning"); setTimeout(() => { for (;;); }, 20) }</script>`})
 	d.do(page.Open{URL: d.url})
 	d.js(`frames[0].postMessage("", "*")`)
@@ -128,6 +129,7 @@ func TestAFrameThatHangsIsMarked(t *testing.T) {
 			return strings.Contains(withoutRefs(snapshot.Text), "button \"Mine\" @\n  iframe (not read: it did not answer)")
 		})
 	})
+	d.fails(page.Click{Target: "#deep"}, "another frame did not answer")
 }
 
 // Chromium crashed on this, when listeners were looked up from the isolated world.

@@ -104,7 +104,7 @@ func (r *run) explain(err error) error {
 	}
 	r.drain(r.link)
 	var pending bool
-	if r.locked(func() { pending = r.arriving != "" }); pending && r.sent && gaveUp(err) && !errors.Is(context.Cause(r.ctx), ErrDialog) {
+	if r.locked(func() { pending = r.arriving != "" || r.leaving && !r.loadOf(r.mainFrame).committed }); pending && r.sent && gaveUp(err) && !errors.Is(context.Cause(r.ctx), ErrDialog) {
 		// Until this navigation ends, the tab answers no other command.
 		r.afterwards(func(ctx context.Context) { _ = r.link.Call(ctx, "Page.stopLoading", nil, nil) })
 	}
