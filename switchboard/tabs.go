@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"bp/devtools"
+	"bp/switchboard/config"
 )
 
 // Tab is a tab as a session sees it.
@@ -26,12 +27,42 @@ func (b *Board) Tabs(ctx context.Context, browser *Browser, session string) ([]T
 	if err != nil {
 		return nil, err
 	}
+	return b.markCurrent(browser, session, targets), nil
+}
+
+// TabsOf is Connect and then Tabs. A local port is asked for its tabs while it
+// is being identified, and that answer is used only once it has been.
+func (b *Board) TabsOf(ctx context.Context, p *config.Profile, session string) ([]Tab, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	early := make(chan []devtools.Target, 1)
+	recorded, _ := b.Local(p).Recorded()
+	if recorded.BrowserID != "" {
+		go func() {
+			targets, _ := devtools.Local(recorded.Port).Tabs(ctx)
+			early <- targets
+		}()
+	}
+	browser, err := b.Connect(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	// That launch held the port before the question and still does.
+	if recorded.BrowserID != "" && browser.Instance.BrowserID == recorded.BrowserID {
+		if targets := <-early; targets != nil {
+			return b.markCurrent(browser, session, targets), nil
+		}
+	}
+	return b.Tabs(ctx, browser, session)
+}
+
+func (b *Board) markCurrent(browser *Browser, session string, targets []devtools.Target) []Tab {
 	current := b.CurrentTab(browser, session)
 	tabs := make([]Tab, len(targets))
 	for i, target := range targets {
 		tabs[i] = Tab{ID: target.ID, Title: target.Title, URL: target.URL, Current: target.ID == current}
 	}
-	return tabs, nil
+	return tabs
 }
 
 // AllTabs lists the tabs of every running profile. One that fails to answer is a notice, not an error.

@@ -24,11 +24,11 @@ func newTabsCmd(a *app) *cobra.Command {
 			if all {
 				return a.printTabs(board.AllTabs(ctx, a.session), true)
 			}
-			browser, err := a.connect(ctx, board)
+			profile, err := board.Profile(a.profile)
 			if err != nil {
 				return err
 			}
-			tabs, err := board.Tabs(ctx, browser, a.session)
+			tabs, err := board.TabsOf(ctx, profile, a.session)
 			if err != nil {
 				return err
 			}
