@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
@@ -74,12 +75,20 @@ func TestR15_ASecondChromeProfileIsNeverDriven(t *testing.T) {
 	user.Run("switch", "work")
 	site.visit(t, browser, "-", "ada")
 
-	second := exec.Command("chromium", "--no-sandbox", "--user-data-dir="+user.Dir+"/data", "--profile-directory=Profile 1", site.URL+"/second")
-	second.Env = append(second.Environ(), "DISPLAY="+display)
-	if said, err := second.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, said)
-	}
-	browsertest.Eventually(t, "the refusal", func() bool { return user.Try("cdp-url").Code == 3 })
+	// New tabs follow the window that was active last. With no window manager, the first one can win that race.
+	browsertest.Eventually(t, "the refusal", func() bool {
+		second := exec.Command("chromium", "--no-sandbox", "--user-data-dir="+user.Dir+"/data", "--profile-directory=Profile 1", "--new-window", site.URL+"/second")
+		second.Env = append(second.Environ(), "DISPLAY="+display)
+		if said, err := second.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, said)
+		}
+		for again := time.Now().Add(8 * time.Second); time.Now().Before(again); {
+			if strings.Contains(user.Try("cdp-url").Stderr, "another of its Chrome profiles") {
+				return true
+			}
+		}
+		return false
+	})
 	user.Expect(3, "another of its Chrome profiles", "open-tab", site.URL)
 	user.Run("restart")
 	site.visit(t, browser, "ada", "")
