@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -35,7 +34,7 @@ func (p plan) spawn(ctx context.Context) (instance Instance, version devtools.Ve
 	if _, err := os.Stat(cmd.Dir); err != nil {
 		cmd.Dir = p.DataDir
 	}
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "BP_ENCRYPTION_KEY=") })
+	cmd.Env = process.Environ()
 	process.Detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return instance, version, err

@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools/fault"
+	"bp/launcher/process"
 	"bp/switchboard/config"
 )
 
@@ -69,7 +70,7 @@ func (b *Board) order(ctx context.Context, p *config.Profile, order Order) (answ
 		return b.Resident.Fill(ctx, order)
 	}
 	if order.Tunnel != nil {
-		order.Tunnel.Env = Environ()
+		order.Tunnel.Env = process.Environ()
 	}
 	ctx, cancel := context.WithTimeout(ctx, b.Config.LaunchTimeout+2*serverStopPatience)
 	defer cancel()

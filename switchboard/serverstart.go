@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
@@ -94,7 +93,7 @@ func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 	paths, _ := json.Marshal(b.Config.Paths)
 	cmd := exec.Command(program, "serve")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = string(os.PathSeparator), log, log
-	cmd.Env = append(Environ(), BackgroundVariable+"="+string(paths))
+	cmd.Env = append(process.Environ(), BackgroundVariable+"="+string(paths))
 	process.Detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start the switchboard: %w", err)
@@ -121,11 +120,6 @@ func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 			return nil, fault.Failed.Errorf("cannot start the switchboard: %w", err)
 		}
 	}
-}
-
-// Environ is this process's environment without the key to saved state, which no tunnel needs.
-func Environ() []string {
-	return slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "BP_ENCRYPTION_KEY=") })
 }
 
 // ReviveServer brings back a switchboard that was killed, since tools still

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bp/devtools/fault"
+	"bp/launcher/process"
 	"bp/launcher/tunnel"
 	"bp/switchboard"
 	"bp/switchboard/config"
@@ -97,7 +98,7 @@ func (pass *passage) run(ctx context.Context, board *switchboard.Board, p *confi
 		command.Args = tunnel.SSH(p.SSH, p.Port)
 	}
 	if command.Env == nil {
-		command.Env = switchboard.Environ()
+		command.Env = process.Environ()
 	}
 	opening, cancel := context.WithTimeout(ctx, board.Config.LaunchTimeout)
 	defer cancel()
