@@ -3,14 +3,17 @@ package looker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 
+	"bp/devtools"
 	"bp/devtools/fault"
 	"bp/devtools/looker/lookertest"
 )
@@ -176,19 +179,35 @@ func (r rig) disturb(t *testing.T, method string, params any, effect string) *lo
 		if !isLastQuery(call) {
 			return false
 		}
-		tabs, _ := r.Tabs(t.Context())
-		for _, tab := range tabs {
-			if conn, err := r.DialTarget(t.Context(), tab.ID); err == nil && tab.URL == server.URL {
-				defer conn.Close()
-				events := conn.Listen(effect)
-				_ = conn.Call(t.Context(), "Page.enable", nil, nil)
-				conn.Send(t.Context(), method, params)
-				_, _ = events.Next(t.Context())
-			}
+		if err := r.sendToReport(t.Context(), server, method, params, effect); err != nil {
+			t.Errorf("%s: %v", method, err)
 		}
 		return false
 	})
 	return server
+}
+
+func (r rig) sendToReport(ctx context.Context, server *lookertest.Server, method string, params any, effect string) error {
+	tabs, err := r.Tabs(ctx)
+	at := slices.IndexFunc(tabs, func(tab devtools.Target) bool { return strings.HasPrefix(tab.URL, server.URL) })
+	if at < 0 {
+		return errors.Join(err, fmt.Errorf("no tab shows the report: %v", tabs))
+	}
+	conn, err := r.DialTarget(ctx, tabs[at].ID)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	events := conn.Listen(effect)
+	if err := conn.Call(ctx, "Page.enable", nil, nil); err != nil {
+		return err
+	}
+	conn.Send(ctx, method, params)
+	// The export may close the tab over a crash before the event comes here.
+	if _, err = events.Next(ctx); errors.Is(err, devtools.ErrConnLost) {
+		return nil
+	}
+	return err
 }
 
 func (r rig) troubledTab(t *testing.T) {
