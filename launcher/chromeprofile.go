@@ -19,10 +19,14 @@ func defaultContext(ctx context.Context, endpoint *devtools.Endpoint, version de
 		return "", err
 	}
 	defer browser.Close()
+	return contextOf(ctx, browser)
+}
+
+func contextOf(ctx context.Context, browser *devtools.Conn) (string, error) {
 	var contexts struct {
 		Default string `json:"defaultBrowserContextId"`
 	}
-	err = browser.Call(ctx, "Target.getBrowserContexts", nil, &contexts)
+	err := browser.Call(ctx, "Target.getBrowserContexts", nil, &contexts)
 	return contexts.Default, err
 }
 

@@ -2,7 +2,6 @@ package launcher
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,7 +16,7 @@ const confinementHint = `A snap or flatpak browser is confined, and cannot write
 
 // spawn starts the browser detached and waits until it answers. After an error
 // the instance still names the process, for the caller to end.
-func (p plan) spawn(ctx context.Context) (instance Instance, version devtools.Version, err error) {
+func (p plan) spawn(ctx context.Context, interrupted <-chan struct{}) (instance Instance, version devtools.Version, err error) {
 	instance = Instance{Name: p.Name, Port: p.Port, DataDir: p.DataDir, Headless: p.headless, StartedByBP: true, Options: p.Options}
 	if err := p.record(instance); err != nil {
 		return instance, version, err
@@ -43,22 +42,20 @@ func (p plan) spawn(ctx context.Context) (instance Instance, version devtools.Ve
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 
-	if version, err = p.awaitDevTools(ctx, exited); err != nil {
+	if version, err = p.awaitDevTools(ctx, interrupted, exited); err != nil {
 		return instance, version, err
 	}
 	instance.BrowserID = version.BrowserID
-	if browser, ok := p.browserBehind(ctx, cmd.Process.Pid, version); ok {
-		instance.Process = browser
-	}
-	return instance, version, nil
+	err = p.introduce(ctx, &instance, version)
+	return instance, version, err
 }
 
 // awaitDevTools returns once the browser that was just spawned, and no other, answers on the port.
-func (p plan) awaitDevTools(ctx context.Context, exited <-chan error) (devtools.Version, error) {
+func (p plan) awaitDevTools(ctx context.Context, interrupted <-chan struct{}, exited <-chan error) (devtools.Version, error) {
 	tick := time.NewTicker(2 * time.Millisecond)
 	defer tick.Stop()
 	nextSearch := time.Now().Add(time.Second)
-	for {
+	for lastLook := false; ; {
 		said := p.readLog()
 		if socket, ok := announcedSocket(said); ok {
 			if !strings.HasPrefix(socket, fmt.Sprintf("ws://127.0.0.1:%d/", p.Port)) {
@@ -69,23 +66,25 @@ func (p plan) awaitDevTools(ctx context.Context, exited <-chan error) (devtools.
 			}
 		} else if refusesDebugging(said) {
 			return devtools.Version{}, p.failure("it would not open its debugging port")
-		} else if time.Now().After(nextSearch) { // a wrapper script may swallow the announcement
+		} else if lastLook || time.Now().After(nextSearch) { // a wrapper script may swallow the announcement
 			if status := p.inspect(ctx); status.State == Running && status.Instance.StartedByBP {
 				return status.Version, nil
 			}
 			nextSearch = time.Now().Add(250 * time.Millisecond)
 		}
+		if lastLook {
+			return devtools.Version{}, context.Canceled
+		}
 		select {
 		case <-tick.C:
+		case <-interrupted:
+			lastLook = true
 		case err := <-exited:
 			// A wrapper may exit and leave the browser running.
 			if err != nil || p.findOwned() == 0 {
 				return devtools.Version{}, p.failure(describeExit(err))
 			}
 		case <-ctx.Done():
-			if errors.Is(ctx.Err(), context.Canceled) {
-				return devtools.Version{}, ctx.Err()
-			}
 			return devtools.Version{}, p.failure(fmt.Sprintf(`it did not open port %d in time (on a slow machine, raise "launch_timeout")`, p.Port))
 		}
 	}
@@ -98,27 +97,31 @@ func describeExit(err error) string {
 	return fmt.Sprintf("it exited (%v)", err)
 }
 
-// browserBehind finds the browser's own process when what bp ran was a wrapper
-// script. A confined browser reports a pid of its own namespace, which the marker rules out.
-func (p plan) browserBehind(ctx context.Context, spawned int, version devtools.Version) (process.ID, bool) {
+// introduce asks a new browser which process it is, and in which Chrome profile its tabs open.
+func (p plan) introduce(ctx context.Context, instance *Instance, version devtools.Version) error {
 	browser, err := devtools.Local(p.Port).Dial(ctx, version.WebSocketURL)
 	if err != nil {
-		return process.ID{}, false
+		return err
 	}
 	defer browser.Close()
+	processes := browser.Send(ctx, "SystemInfo.getProcessInfo", nil)
+	instance.Context, err = contextOf(ctx, browser)
 	var reply struct {
 		ProcessInfo []struct {
 			Type string
 			ID   int
 		}
 	}
-	_ = browser.Call(ctx, "SystemInfo.getProcessInfo", nil, &reply)
+	_ = processes.Wait(&reply)
 	for _, info := range reply.ProcessInfo {
-		if info.Type == "browser" && info.ID != spawned && strings.Contains(process.CommandLine(info.ID), p.ownerFlag()) {
-			return process.Identify(info.ID)
+		// What bp ran may be a wrapper script. A confined browser reports a pid of its own namespace, which the marker rules out.
+		if info.Type == "browser" && info.ID != instance.Process.PID && strings.Contains(process.CommandLine(info.ID), p.ownerFlag()) {
+			if id, alive := process.Identify(info.ID); alive {
+				instance.Process = id
+			}
 		}
 	}
-	return process.ID{}, false
+	return err
 }
 
 // failure reports a failed launch in the browser's own words.

@@ -69,6 +69,8 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 		// The browser would not fail: it would listen on [::1] instead.
 		return Status{}, taken(l.Port, process.Listener(ctx, l.Port)).Err
 	}
+	steady, interrupted, release := outlastInterrupt(ctx)
+	defer release()
 	for again := false; ; again = true {
 		p, err := l.prepare(ctx, headless)
 		if inUse, ok := errors.AsType[*datadir.InUseError](err); ok {
@@ -76,14 +78,14 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 		} else if err != nil {
 			return Status{}, err
 		}
-		instance, version, err := p.spawn(ctx)
+		instance, version, err := p.spawn(steady, interrupted)
 		var frame Size
 		if err == nil {
-			frame, err = p.finish(ctx, &instance, version)
+			frame, err = p.finish(steady)
 		}
 		if err == nil && (!p.learn(version.Browser, frame) || again) {
 			if instance.IsShell = p.install.Kind == browsers.HeadlessShell; instance.IsShell {
-				err = restoreSessionCookies(ctx, devtools.Local(l.Port), l.DataDir)
+				err = restoreSessionCookies(steady, devtools.Local(l.Port), l.DataDir)
 				instance.IsShell = err == nil // or ending it would overwrite them
 			}
 			if err = cmp.Or(err, l.record(instance)); err == nil {
@@ -97,14 +99,25 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 	}
 }
 
+// outlastInterrupt splits a context into its deadline and its cancellation. Others may
+// be using a browser from the moment that it answers, so only until then does Ctrl-C end it.
+func outlastInterrupt(ctx context.Context) (steady context.Context, interrupted <-chan struct{}, release func()) {
+	deadline, _ := ctx.Deadline()
+	steady, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	signal := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		if errors.Is(ctx.Err(), context.Canceled) {
+			close(signal)
+		}
+	})
+	return steady, signal, func() { stop(); cancel() }
+}
+
 // finish waits for the first tab, and applies and checks what no flag can promise.
-func (p plan) finish(ctx context.Context, instance *Instance, version devtools.Version) (frame Size, err error) {
+func (p plan) finish(ctx context.Context) (frame Size, err error) {
 	endpoint := devtools.Local(p.Port)
 	if _, locked := datadir.ReadLock(p.DataDir); p.install.Confinement != "" && !locked {
 		return frame, fmt.Errorf("the browser is not using %s, so its logins would not last. %s", p.DataDir, confinementHint)
-	}
-	if instance.Context, err = defaultContext(ctx, endpoint, version); err != nil {
-		return frame, err
 	}
 	if err := awaitFirstTab(ctx, endpoint); err != nil {
 		return frame, err

@@ -1,6 +1,8 @@
 package switchboard_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -205,6 +207,41 @@ func TestAFailedLaunchSaysWhy(t *testing.T) {
 	}
 	if _, alive := process.Identify(pid); alive {
 		t.Error("the hung launch was left running")
+	}
+}
+
+// Others may be using a browser as soon as it answers. This one hides its
+// announcement, so the launch is slower to see it than they are.
+func TestAnInterruptedLaunchEndsOnlyABrowserThatIsNotUpYet(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"defaults": {"user_agent": "x"}, "profiles": {"up": {"port": $PORT, "binary": "./quiet"}, "hangs": {"port": $PORT2, "binary": "./hangs"}}}`)
+	user.Script("quiet", `exec chromium "$@" 2>/dev/null`)
+	user.Script("hangs", `echo $$ >$HOME_DIR/pid; exec sleep 100`)
+	board := user.Board()
+	interrupt := func(name string, ready func() bool) error {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		result := make(chan error)
+		go func() {
+			_, err := board.Start(ctx, board.Config.Find(name), switchboard.AsConfigured)
+			result <- err
+		}()
+		browsertest.Eventually(t, "the launch", ready)
+		cancel()
+		return <-result
+	}
+	state := func() switchboard.State { return board.Status(t.Context(), board.Config.Find("up")).State }
+	if err := interrupt("up", func() bool { return state() == switchboard.Running }); err != nil || state() != switchboard.Running {
+		t.Errorf("the browser is %s, after %v", state(), err)
+	}
+	var pid int
+	err := interrupt("hangs", func() bool {
+		text, _ := os.ReadFile(user.Dir + "/pid")
+		_, err := fmt.Sscanln(string(text), &pid)
+		return err == nil
+	})
+	if _, alive := process.Identify(pid); alive || !errors.Is(err, context.Canceled) {
+		t.Errorf("alive: %v, after %v", alive, err)
 	}
 }
 

@@ -53,7 +53,7 @@ func (s *Session) Page(ctx context.Context, board *Board, browser *Browser, idPr
 	}
 	board.noteVisit(browser, s.Name)
 	id, isBorrowed := board.heldTab(browser, s.Name)
-	if id != "" && (use != Opening || !isBorrowed) {
+	if id != "" && (use != Opening || !isBorrowed && !browser.Launched) {
 		tab, err := s.attach(ctx, board, browser, id)
 		if !errors.Is(err, devtools.ErrNoTarget) {
 			return tab, err
