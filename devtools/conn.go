@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/mafredri/cdp"
 	"github.com/mafredri/cdp/rpcc"
 	"github.com/segmentio/encoding/json"
 
@@ -54,10 +53,6 @@ func (e *Endpoint) Dial(ctx context.Context, socketURL string) (*Conn, error) {
 	}
 	return &Conn{rpc: rpc, codec: wire}, nil
 }
-
-// Client returns the library's typed client on this connection. Its errors
-// are the library's own; those of Call name the step and the remedy.
-func (c *Conn) Client() *cdp.Client { return cdp.NewClient(c.rpc) }
 
 // Close ends the connection and leaves the browser and its tabs alone.
 func (c *Conn) Close() { _ = c.rpc.Close() }

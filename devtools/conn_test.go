@@ -40,7 +40,7 @@ func TestConnOnRealBrowser(t *testing.T) {
 	t.Run("an event is queued before the reply that follows it", func(t *testing.T) {
 		events := tab.Listen("Runtime.executionContextCreated")
 		defer events.Close()
-		if err := tab.Client().Runtime.Enable(t.Context()); err != nil {
+		if err := tab.Call(t.Context(), "Runtime.enable", nil, nil); err != nil {
 			t.Fatal(err)
 		}
 		if _, ok := events.Poll(); !ok {

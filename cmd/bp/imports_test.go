@@ -1,10 +1,13 @@
 package main
 
 import (
+	"bytes"
 	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+
+	"bp/cmd/bp/bptest"
 )
 
 func TestImportsRunOneWay(t *testing.T) {
@@ -29,5 +32,16 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s must not import %s", importer, imported)
 			}
 		}
+	}
+}
+
+// One call of a template, or of reflect's Method, makes bp a third larger and every command slower to start.
+func TestTheLinkerDropsUnusedMethods(t *testing.T) {
+	symbols, err := exec.Command("go", "tool", "nm", bptest.Binary(t)).Output()
+	if err != nil || !bytes.Contains(symbols, []byte("cobra.(*Command).ExecuteC")) {
+		t.Fatalf("no symbols: %v", err)
+	}
+	if bytes.Contains(symbols, []byte("cobra.(*Command).DebugFlags")) {
+		t.Error("a method that nothing calls is linked; `go build -ldflags=-dumpdep ./cmd/bp` marks the cause with <ReflectMethod>")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"bp/cmd/bp/cli"
+	_ "bp/cmd/bp/cli/lean"
 )
 
 func main() {

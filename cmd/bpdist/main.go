@@ -40,7 +40,6 @@ func run(args []string) error {
 func commands() *cobra.Command {
 	root := cli.Root()
 	root.InitDefaultCompletionCmd()
-	root.InitDefaultVersionFlag()
 	return root
 }
 

@@ -33,6 +33,8 @@ type app struct {
 	headed     bool
 	headless   bool
 
+	showRelease bool
+
 	parsed bool // an error before this is one of usage
 }
 

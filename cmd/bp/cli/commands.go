@@ -89,6 +89,7 @@ func addCommands(root *cobra.Command, a *app, args []string) {
 	for _, group := range groups {
 		if at := slices.IndexFunc(group.commands, isNamed); at >= 0 {
 			root.AddCommand(group.commands[at].build(a))
+			root.CompletionOptions.DisableDefaultCmd = true
 			return
 		}
 	}

@@ -10,6 +10,10 @@ import (
 
 // home is bare `bp`: the TUI for a person, and the list for a pipe.
 func (a *app) home(cmd *cobra.Command, args []string) error {
+	// Cobra's own --version needs a template, and with that the linker keeps every method of every library.
+	if a.showRelease {
+		return a.result(map[string]string{"version": release()}, "bp "+release())
+	}
 	if a.json || !isTerminal(a.stdin) || !isTerminal(a.stdout) || os.Getenv("TERM") == "dumb" {
 		return a.run(a.list)(cmd, args)
 	}

@@ -81,21 +81,26 @@ func (a *app) printTable(t table) error {
 		t.rows = append([][]string{t.heading}, t.rows...)
 	}
 	var widths []int
-	for _, row := range t.rows {
+	cellWidths := make([][]int, len(t.rows))
+	for i, row := range t.rows {
+		cellWidths[i] = make([]int, len(row))
 		for column, text := range row {
 			row[column] = plaintext.Line(text)
 			if column == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[column] = max(widths[column], min(maxPadding, runewidth.StringWidth(row[column])))
+			if column < len(row)-1 { // nothing follows the last
+				cellWidths[i][column] = runewidth.StringWidth(row[column])
+			}
+			widths[column] = max(widths[column], min(maxPadding, cellWidths[i][column]))
 		}
 	}
 	coloured := terminal && t.tint != nil && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	var out strings.Builder
-	for _, row := range t.rows {
+	for i, row := range t.rows {
 		var line strings.Builder
 		for column, text := range row {
-			padding := strings.Repeat(" ", max(0, widths[column]-runewidth.StringWidth(text))+2)
+			padding := strings.Repeat(" ", max(0, widths[column]-cellWidths[i][column])+2)
 			if coloured && t.tint(column, text) != plain {
 				text = "\x1b[" + string(t.tint(column, text)) + "m" + text + "\x1b[0m"
 			}

@@ -60,7 +60,6 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 		Example: `  bp switch -c work        # add the profile, start its browser, make it active
   bp open-tab example.com
   bp tabs`,
-		Version:           release(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
@@ -70,7 +69,6 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate(`{{if .Flags.GetBool "json"}}{"version":"{{.Version}}"}{{else}}bp {{.Version}}{{end}}` + "\n")
 	root.SetFlagErrorFunc(explainFlag)
 
 	flags := root.PersistentFlags()
@@ -79,6 +77,8 @@ Exit codes: 0 done, 1 failed, 2 bad usage or config, 3 no browser to talk to, 4 
 	flags.StringVar(&a.configFile, "config", "", "the config file (or BP_CONFIG)")
 	flags.BoolVar(&a.json, "json", false, "print the result as one JSON value")
 	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this long, such as 30s")
+
+	root.Flags().BoolVarP(&a.showRelease, "version", "v", false, "version for bp")
 
 	addCommands(root, a, args)
 	return root
