@@ -3,6 +3,7 @@ package page
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 
 	"bp/devtools"
 )
@@ -30,18 +31,7 @@ func (r *run) click(what target, a Click) error {
 		how.Last, presses, verb = "dblclick", 2, "double-clicked"
 	}
 	return r.persist(func() error {
-		s, err := r.aim(what, how)
-		if err != nil {
-			return err
-		}
-		// A busy page takes input ahead of calls. Unless it has the question
-		// first, the answer is lost to a navigation that the click starts.
-		verdict := s.frame.send("verdict", s.guards[0].handle)
-		if s.frame.parent != nil {
-			err = r.approach(s)
-		} else {
-			err = s.frame.decode(s.frame.evaluate("0"), nil)
-		}
+		s, verdict, err := r.aimClick(what, how)
 		if err != nil {
 			return err
 		}
@@ -53,6 +43,30 @@ func (r *run) click(what target, a Click) error {
 		}
 		return r.judge(s, verdict, last, verb)
 	})
+}
+
+// aimClick also asks for the verdict. A busy page takes input ahead of calls, and
+// unless it has that question first, the answer is lost to a navigation that the click starts.
+func (r *run) aimClick(what target, how *aiming) (s *shot, verdict *devtools.Pending, err error) {
+	if what.in == nil {
+		if what.in, err = r.top(); err != nil {
+			return nil, nil, err
+		}
+	}
+	how.Ticket = rand.Int32()
+	verdict = what.in.send("awaitVerdict", how.Ticket) // the reply to the aim shows that this has arrived
+	if s, err = r.aim(what, how); err != nil {
+		return nil, nil, err
+	}
+	if !s.asked {
+		verdict = s.frame.send("verdict", s.guards[0].handle)
+	}
+	if s.frame.parent != nil {
+		err = r.approach(s)
+	} else if !s.asked {
+		err = s.frame.decode(s.frame.evaluate("0"), nil)
+	}
+	return s, verdict, err
 }
 
 // judge decides from the guards whether a click took place.

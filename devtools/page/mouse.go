@@ -19,6 +19,7 @@ type aiming struct {
 	Last     string `json:"last"` // the event that completes the input
 	Enabled  bool   `json:"enabled"`
 	Recentre bool   `json:"recentre"`
+	Ticket   int32  `json:"ticket,omitempty"` // of a call that already waits for the guard's verdict
 }
 
 // guard watches real input arrive in one document.
@@ -44,6 +45,7 @@ type shot struct {
 	found
 	point
 	deaf   bool     // its document runs no scripts, so a guard sees nothing
+	asked  bool     // the call with the ticket will get the verdict
 	guards []*guard // its document's, then those of the documents around it
 }
 
@@ -65,12 +67,13 @@ func (r *run) aim(what target, how *aiming) (*shot, error) {
 		point
 		Guard int  `json:"guard"`
 		Deaf  bool `json:"deaf"`
+		Asked bool `json:"asked"`
 	}
 	element, err := r.act(what, "aim", how, &aimed)
 	if err != nil {
 		return nil, err
 	}
-	s := &shot{found: element, point: aimed.point, deaf: aimed.Deaf, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
+	s := &shot{found: element, point: aimed.point, deaf: aimed.Deaf, asked: aimed.Asked, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
 	if err := s.lift(how.Kind); err != nil {
 		// In view in its frame is not yet in view in the window.
 		how.Recentre = true

@@ -88,6 +88,7 @@ func (r *run) settleNavigation() error {
 	if err != nil {
 		return err
 	}
+	r.lastWorld = top.context
 	var page struct {
 		Navigation
 		Code string `json:"code"`

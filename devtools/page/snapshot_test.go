@@ -2,6 +2,7 @@ package page_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -19,6 +20,39 @@ func TestTheSnapshotAgreesWithTheAccessibilityTree(t *testing.T) {
 	}
 	for _, name := range []string{`link "Corner"`, `link "No box"`, `link "In SVG"`, `link "Nested closed"`} {
 		d.do(page.Hover{Target: d.ref(name)})
+	}
+}
+
+// Past a number of names, the script reads the style rules in place of asking each element.
+func TestGeneratedTextOnAPageWithManyLinks(t *testing.T) {
+	links := strings.Repeat(`<a href=/x><b>Filler</b></a> `, 200) + `<p><a href=/x class=one><b>Last</b></a>`
+	const rule = `.one::before { content: "Mark " }`
+	pages := site{
+		"/":         ``,
+		"/plain":    `<style>` + rule + `</style>`,
+		"/legacy":   `<style>@layer a { @media screen { i, .one > :before { content: "Mark " } } }</style>`,
+		"/nested":   `<style>p { .one { &::before { color: red; @media screen { content: "Mark " } } } }</style>`,
+		"/scoped":   `<style>@scope (.one) { :scope::before { content: "Mark " } }</style>`,
+		"/variable": `<style>p ::before { content: var(--text) } b { --text: "Mark " }</style>`,
+		"/imported": `<style>@import "/sheet";</style>`,
+		"/foreign":  `<link rel=stylesheet href=$OTHER/sheet>`,
+		"/adopted":  `<script>const sheet = new CSSStyleSheet(); sheet.replaceSync('` + rule + `'); document.adoptedStyleSheets = [sheet]</script>`,
+		"/slotted":  `<script>onload = () => document.querySelector("p").attachShadow({mode: "closed"}).innerHTML = '<style>::slotted(a)::before { content: "Mark " }</style><slot></slot>'</script>`,
+	}
+	for path := range pages {
+		pages[path] += links
+	}
+	d := oneWay(t, pages)
+	d.mux.HandleFunc("/sheet", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/css")
+		fmt.Fprint(w, rule)
+	})
+	for path := range pages {
+		d.do(page.Open{URL: d.url + path})
+		want := map[bool]string{true: `link "Last"`, false: `link "Mark Last"`}[path == "/"]
+		if snapshot := d.snapshot(); !strings.Contains(snapshot, want) {
+			t.Errorf("%s has no %s, but ends in %s", path, want, snapshot[len(snapshot)-60:])
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ type target struct {
 	CSS    string `json:"css,omitempty"`
 	Handle int    `json:"handle,omitempty"`
 	Awake  bool   `json:"awake,omitempty"`
-	in     *frame // where Handle is valid
+	in     *frame // where Handle is valid, or the search starts
 }
 
 // parseTarget reads @e12, e12 or a CSS selector.

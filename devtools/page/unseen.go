@@ -58,7 +58,7 @@ func (f *frame) lookForUnseen(listeners bool) (unseen, error) {
 	}
 	call := f.link.Send(f.ctx, "DOMDebugger.getEventListeners", params{"objectId": document, "depth": -1, "pierce": true})
 	roots := f.countRoots()
-	f.link.Send(f.ctx, "Runtime.releaseObject", params{"objectId": document})
+	f.afterwards(func(ctx context.Context) { f.link.Send(ctx, "Runtime.releaseObject", params{"objectId": document}) })
 	var reply struct {
 		Listeners []struct {
 			Type string `json:"type"`

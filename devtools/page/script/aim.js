@@ -98,11 +98,15 @@ function throughFrame(frame, inner) {
   };
 }
 
-/** @param {Element} el @param {{kind: keyof GUARDED, last: string, recentre: boolean, enabled: boolean}} how */
+/** @param {Element} el @param {{kind: keyof GUARDED, last: string, recentre: boolean, enabled: boolean, ticket?: number}} how */
 function aim(el, how) {
   if (el.localName === "option" && roleOf(el.closest("select") ?? el) === "combobox") {
     throw new Refusal(describe(el) + " is in a drop-down list; fill the list with its label");
   }
   if (how.enabled) requireEnabled(el instanceof HTMLLabelElement ? (el.control ?? el) : el);
-  return { ...reach(el, how.recentre), guard: guards.put(new Guard(el, how.kind, how.last)), deaf: isDeaf() };
+  const point = reach(el, how.recentre);
+  const guard = new Guard(el, how.kind, how.last);
+  const asked = how.ticket !== undefined && awaited?.ticket === how.ticket;
+  if (asked) awaited?.tell(guard.verdict);
+  return { ...point, guard: guards.put(guard), deaf: isDeaf(), asked };
 }

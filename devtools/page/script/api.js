@@ -40,6 +40,7 @@ function frameAt(slot) {
 
 const api = {
   assignRefs,
+  awaitVerdict,
   adoptListeners,
   adoptRoots,
   checkFill,

@@ -20,7 +20,7 @@ const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 const rootOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
 
 /** @param {string} text */
-const squeeze = (text) => text.replace(/[ \t\n\r\f]+/g, " ").trim();
+const squeeze = (text) => text.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, " ").trim();
 
 /** @param {string} text @param {number} limit */
 const shorten = (text, limit) => (text.length > limit ? text.slice(0, limit).toWellFormed() + "…" : text);
@@ -29,18 +29,26 @@ const shorten = (text, limit) => (text.length > limit ? text.slice(0, limit).toW
 const isInline = (display) => display === "inline" || display === "contents" || display === "ruby";
 
 /**
- * Calls visit with each child in the tree as it is drawn, through shadow roots and slots.
- * @param {Element} el @param {string} tag @param {(child: Node) => void} visit
+ * Visits each child in the tree as it is drawn, through shadow roots and slots.
+ * @param {Element} el @param {string} tag @param {(child: Element) => void} onElement
+ * @param {(text: string, parent: Element) => void} onText
  */
-function eachChild(el, tag, visit) {
+function eachChild(el, tag, onElement, onText) {
   if (tag === "slot") {
     const assigned = /** @type {HTMLSlotElement} */ (el).assignedNodes?.();
-    if (assigned?.length) return assigned.forEach((child) => visit(child));
+    if (assigned?.length) return assigned.forEach((child) => (child instanceof Text ? onText(child.data, child.parentElement ?? el) : onElement(/** @type {Element} */ (child))));
   } else if (tag === "details" && !el.hasAttribute("open")) {
     const summary = el.querySelector(":scope>summary");
-    return summary ? visit(summary) : undefined;
+    return summary ? onElement(summary) : undefined;
   }
-  for (let child = (shadowOf(el) ?? el).firstChild; child; child = child.nextSibling) visit(child);
+  const parent = shadowOf(el) ?? el;
+  // Each node that a script touches gets an object, which is much of a first snapshot's time.
+  if (!parent.firstElementChild) return void onText(parent.textContent ?? "", el);
+  for (let child = parent.firstChild; child; child = child.nextSibling) {
+    const type = child.nodeType;
+    if (type === Node.ELEMENT_NODE) onElement(/** @type {Element} */ (child));
+    else if (type === Node.TEXT_NODE) onText(/** @type {Text} */ (child).data, el);
+  }
 }
 
 /** The parent in the tree as it is drawn. @param {Element} el @returns {Element | null} */

@@ -15,6 +15,15 @@ let downloadsAsked = 0;
   if (Reflect.get(event, "downloadRequest") !== null) downloadsAsked++;
 });
 
+/** The verdict that Go has asked for just ahead of its guard. @type {{ticket: number, tell: (seen: Promise<object> | null) => void} | undefined} */
+let awaited;
+
+/** @param {number} ticket */
+function awaitVerdict(ticket) {
+  awaited?.tell(null);
+  return new Promise((tell) => (awaited = { ticket, tell }));
+}
+
 /** Watches real input arrive, since the page can change between the aim and the event. */
 class Guard {
   seen = { hovered: false, pressed: false, completed: false, strayed: "", moved: false, dropped: false };

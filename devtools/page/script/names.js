@@ -103,12 +103,9 @@ function partName(el, naming) {
 
 /** @param {Element} el @param {string} tag @param {Naming} naming */
 function contentName(el, tag, naming, style = getComputedStyle(el)) {
-  let name = generatedText(el, "::before");
-  eachChild(el, tag, (child) => {
-    if (child.nodeType === Node.TEXT_NODE) name += asDrawn(/** @type {Text} */ (child).data, style.textTransform);
-    else if (child.nodeType === Node.ELEMENT_NODE) name += partName(/** @type {Element} */ (child), naming);
-  });
-  return name + generatedText(el, "::after");
+  let name = "";
+  eachChild(el, tag, (child) => (name += partName(child, naming)), (text) => (name += asDrawn(text, style.textTransform)));
+  return mayHaveGeneratedText(el) ? generatedText(el, "::before") + name + generatedText(el, "::after") : name;
 }
 
 /** @param {string} text @param {string} transform */
@@ -117,26 +114,13 @@ function asDrawn(text, transform) {
   return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
 
-/** The text that CSS puts before or after an element. @param {Element} el @param {string} side */
-function generatedText(el, side) {
-  const style = getComputedStyle(el, side);
-  const content = style.content;
-  if (!content.includes('"') || style.display === "none") return "";
-  let text = "";
-  for (const [token, quoted] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
-    if (token === "/") text = ""; // what follows is the alternative text
-    else text += quoted?.replace(/\\([0-9a-f]+) ?|\\(.)/g, (_, hex, plain) => plain ?? String.fromCodePoint(parseInt(hex, 16))) ?? "";
-  }
-  return isInline(style.display) ? text : ` ${text} `;
-}
-
-/** @param {Element} el @param {string} tag @param {string} role */
-function nameOf(el, tag, role) {
+/** @param {Element} el @param {string} tag @param {string} role @param {CSSStyleDeclaration} [style] */
+function nameOf(el, tag, role, style) {
   const naming = { subject: el, referred: false, hidden: false };
   let name = squeeze(givenName(el, tag, naming));
   const fromContent = !name && (NAMED_BY_CONTENT.has(role) || role === "heading");
   nameHoldsControl = false;
-  if (fromContent) name = squeeze(contentName(el, tag, naming));
+  if (fromContent) name = squeeze(contentName(el, tag, naming, style));
   name ||= squeeze(el.getAttribute("title") || el.getAttribute("placeholder") || el.getAttribute("aria-placeholder") || "");
   return { name, fromContent };
 }

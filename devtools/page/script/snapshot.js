@@ -67,21 +67,16 @@ function collect(root, options) {
     textOwner = null;
   }
 
-  /** @param {Node} node */
-  function visit(node) {
-    const type = node.nodeType;
-    if (type === Node.ELEMENT_NODE) {
-      cut ||= (options.controlsOnly ? controls * 16 : size) > options.budget;
-      if (!cut) visitElement(/** @type {Element} */ (node));
-    } else if (type === Node.TEXT_NODE && visible && !muted) {
-      const data = /** @type {Text} */ (node).data;
-      if (!textOwner && /\S/.test(data)) textOwner = node.parentElement ?? root;
-      text += data;
-    }
+  /** @param {string} data @param {Element} parent */
+  function visitText(data, parent) {
+    if (!visible || muted) return;
+    if (!textOwner && /\S/.test(data)) textOwner = parent;
+    text += data;
   }
 
   /** @param {Element} el */
   function visitElement(el) {
+    if ((cut ||= (options.controlsOnly ? controls * 16 : size) > options.budget)) return;
     const tag = el.localName;
     if (NO_TEXT.has(tag)) return;
     if (tag === "br") return void (text += "\n");
@@ -109,10 +104,10 @@ function collect(root, options) {
     delegated ||= listens;
     preformatted ||= tag === "pre";
 
-    if (role) addRole(el, tag, role, handle || (listens && PIECES.has(role)), wasDelegated);
+    if (role) addRole(el, tag, role, handle || (listens && PIECES.has(role)), wasDelegated, style);
     else if (tag === "label" && addLabel(/** @type {HTMLLabelElement} */ (el))) muted = wasMuted;
     else if (visible && (listens || handle)) addClickable(el, tag, handle);
-    else if (!OPAQUE.has(tag)) eachChild(el, tag, visit);
+    else if (!OPAQUE.has(tag)) eachChild(el, tag, visitElement, visitText);
 
     if (!inline) endText();
     muted = wasMuted, visible = wasVisible, pointer = wasPointer, delegated = wasDelegated, preformatted = wasPreformatted;
@@ -124,7 +119,7 @@ function collect(root, options) {
     const outer = items;
     /** @type {Item[]} */
     const inner = (items = []);
-    eachChild(el, tag, visit);
+    eachChild(el, tag, visitElement, visitText);
     endText();
     items = outer;
     return inner;
@@ -137,11 +132,11 @@ function collect(root, options) {
     if (item.acts) controls++;
   }
 
-  /** @param {Element} el @param {string} tag @param {string} role @param {boolean} clickable @param {boolean} underListener */
-  function addRole(el, tag, role, clickable, underListener) {
+  /** @param {Element} el @param {string} tag @param {string} role @param {boolean} clickable @param {boolean} underListener @param {CSSStyleDeclaration} [style] */
+  function addRole(el, tag, role, clickable, underListener, style) {
     const control = CONTROLS.has(role);
     if (control && tag !== "area" && !isShown(el)) return;
-    const { name, fromContent } = nameOf(el, tag, role);
+    const { name, fromContent } = nameOf(el, tag, role, style);
     const item = newItem(role, name, el);
     const before = controls, sizeBefore = size;
     if (fromContent && !nameHoldsControl && name.length <= LINE_LIMIT) {
@@ -199,7 +194,7 @@ function collect(root, options) {
     endText();
     if (hidden) add({ ...newItem(role, nameOf(control, "input", role).name, control), states: statesOf(control, "input", role), acts: true });
     muted = true;
-    eachChild(label, "label", visit);
+    eachChild(label, "label", visitElement, visitText);
     return true;
   }
 

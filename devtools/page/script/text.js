@@ -18,20 +18,22 @@ function editorText(editor) {
     const block = !style.display.startsWith("inline") && !isInline(style.display);
     const collapses = style.whiteSpaceCollapse === "collapse";
     if (block) endLine();
-    eachChild(el, el.localName, (child) => {
-      if (child instanceof Text) {
-        const piece = collapses ? child.data.replace(/[ \t\n\r]+/g, (run) => (/^ +$/.test(run) ? run : " ")) : child.data;
-        if (!piece || (collapses && piece === " " && !lineOpen)) return;
-        text += piece;
-        lineOpen = !piece.endsWith("\n");
-      } else if (child instanceof HTMLBRElement) {
-        lineOpen = true;
-        endLine();
-      } else if (child instanceof Element && !child.matches('[aria-hidden="true"],[data-slate-placeholder]')) {
-        read(child);
-      }
+    eachChild(el, el.localName, readChild, (data) => {
+      const piece = collapses ? data.replace(/[ \t\n\r]+/g, (run) => (/^ +$/.test(run) ? run : " ")) : data;
+      if (!piece || (collapses && piece === " " && !lineOpen)) return;
+      text += piece;
+      lineOpen = !piece.endsWith("\n");
     });
     if (block) endLine();
+  };
+  /** @param {Element} child */
+  const readChild = (child) => {
+    if (child instanceof HTMLBRElement) {
+      lineOpen = true;
+      endLine();
+    } else if (!child.matches('[aria-hidden="true"],[data-slate-placeholder]')) {
+      read(child);
+    }
   };
   read(editor);
   return text.replace(/\n$/, "").replaceAll("\xa0", " ").replace(/[\u200b\ufeff]/g, "");
@@ -71,10 +73,9 @@ function readableText(root) {
     };
     const collapses = style.whiteSpaceCollapse === "collapse";
     apart();
-    eachChild(el, tag, (child) => {
-      if (child.nodeType === Node.ELEMENT_NODE) return read(/** @type {Element} */ (child), cell);
-      if (child.nodeType !== Node.TEXT_NODE || !visible) return;
-      const raw = /** @type {Text} */ (child).data.replace(/[\x01\x02]/g, "");
+    eachChild(el, tag, (child) => read(child, cell), (data) => {
+      if (!visible) return;
+      const raw = data.replace(/[\x01\x02]/g, "");
       const piece = collapses ? squeeze(raw) : raw;
       if (collapses && /^\s/.test(raw)) gap ||= " ";
       if (!piece) return;

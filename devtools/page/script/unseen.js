@@ -12,6 +12,7 @@ const countRoots = () => shadowRoots().filter((root) => root.firstElementChild).
  * @param {{listeners: number[], roots: number}} found
  */
 function missing(found) {
+  hasShadowRoots = found.roots > 0;
   const listeners = found.listeners.filter((id) => !adoptedIds.has(id));
   const roots = found.roots > 0 && found.roots !== countRoots() + foreignRoots;
   return listeners.length || roots ? { listeners, roots } : null;
