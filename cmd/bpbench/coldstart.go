@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +22,8 @@ func benchColdStart(b *bench) {
 		fmt.Fprint(w, `<!doctype html><title>Small</title><h1>A small page</h1>`)
 	}))
 	b.cleanup(site.Close)
-	b.configure(localProfile("work", b.freePort()))
+	floorPort := b.freePort()
+	b.configure(localProfile("work", b.freePort()), fmt.Sprintf(`%q: {"port": %d, "binary": "./recorder"}`, floorName, floorPort))
 	peer := agentBrowser()
 	b.cleanup(func() { _ = b.command(peer, "close").Run() })
 	tools := []struct {
@@ -35,7 +38,8 @@ func benchColdStart(b *bench) {
 	for _, tool := range tools {
 		rounds = append(rounds, contender{name: tool.name, before: b.awaitNoProcesses, run: func() { tool.open(); tool.close() }})
 	}
-	report("cold start to a loaded page, then close", "ms", b.race(15, rounds...), fasterThanPeers(2))
+	rounds = slices.Insert(rounds, 1, b.coldFloor(floorPort, site.URL))
+	report("cold start to a loaded page, then close", "ms", b.race(21, rounds...), fasterThanPeers(2))
 	for _, tool := range tools {
 		var samples []float64
 		for range 3 {
@@ -48,6 +52,21 @@ func benchColdStart(b *bench) {
 		memory = append(memory, figure{tool.name, median(samples)})
 	}
 	report("memory 2 s after that page, PSS", "MB", memory, atMostOfPeers(0.8))
+}
+
+// coldFloor runs the browser with the very flags that bp gives it, on a folder that bp has readied.
+func (b *bench) coldFloor(port int, page string) contender {
+	recorder, flags := filepath.Join(b.dir, "recorder"), filepath.Join(b.dir, "flags")
+	must(os.WriteFile(recorder, fmt.Appendf(nil, "#!/bin/sh\nprintf '%%s\\n' \"$@\" >'%s'\nexec '%s' \"$@\"\n", flags, b.browser), 0o700))
+	b.bp("start", floorName)
+	b.bp("stop", floorName)
+	command := strings.Split(strings.TrimSpace(string(mustGet(os.ReadFile(flags)))), "\n")
+	return contender{name: floorName, run: b.running(b.floor, append([]string{"cold", strconv.Itoa(port), page, b.browser}, command...)...), before: func() {
+		b.awaitNoProcesses()
+		for _, tabs := range []string{"Sessions", "Sessions_Encrypted"} { // or each start would bring back one more
+			must(os.RemoveAll(filepath.Join(b.dir, "profiles", floorName, "Default", tabs)))
+		}
+	}}
 }
 
 // processes lists what the suite's commands left running: daemons by their

@@ -73,7 +73,7 @@ func (p *pageBench) startTools() {
 	p.bp("switch", "bp")
 	floorTab := mustGet(devtools.Local(mustGet(strconv.Atoi(ports["floor"]))).Tabs(p.ctx))[0].ID
 	floorVerbs := map[string][]string{}
-	for _, verb := range strings.Fields("eval fill click open screenshot snapshot") {
+	for _, verb := range strings.Fields("eval fill click follow open screenshot snapshot") {
 		floorVerbs[verb] = []string{verb, ports["floor"], floorTab}
 	}
 	peerRef := regexp.MustCompile(`ref=(\w+)`)
@@ -183,19 +183,24 @@ func (p *pageBench) snapshots() {
 // task reads a page, fills its search box, follows a link and reads the next page, all through refs.
 func (p *pageBench) task() {
 	var contenders []contender
-	for _, tool := range slices.Delete(slices.Clone(p.tools), 1, 2) {
+	for _, tool := range p.tools {
 		contenders = append(contenders, contender{name: tool.name, run: func() {
 			p.do(tool, "open", p.site+"/library/json.html")
 			snapshot := p.do(tool, "snapshot")
-			p.do(tool, "fill", tool.target(snapshot, `textbox "Quick search"`), "pickle")
-			p.do(tool, "click", tool.target(snapshot, `link "next"`))
+			if tool.name == floorName { // it has no refs
+				p.do(tool, "fill", ".related input[name=q]", "pickle")
+				p.do(tool, "follow", "a[accesskey=N]")
+			} else {
+				p.do(tool, "fill", tool.target(snapshot, `textbox "Quick search"`), "pickle")
+				p.do(tool, "click", tool.target(snapshot, `link "next"`))
+			}
 			if tool.name == "agent-browser" { // its click does not wait for the page
 				p.do(tool, "wait", "#module-mailbox")
 			}
 			p.expect(tool, p.do(tool, "snapshot"), "MMDFMessage")
 		}})
 	}
-	report("whole task", "ms", p.race(9, contenders...), fasterThanPeers(2))
+	report("whole task", "ms", p.race(15, contenders...), fasterThanPeers(2))
 }
 
 func (tool pageTool) target(snapshot, item string) string {

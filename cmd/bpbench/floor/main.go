@@ -17,18 +17,21 @@ func main() {
 }
 
 func run(verb, address string, args []string) error {
-	if verb == "get" {
-		return get("http://" + address + args[0])
+	switch verb {
+	case "get":
+		return get(os.Stdout, "http://"+address+args[0])
+	case "cold":
+		return cold(address, args[0], args[1:])
 	}
 	return inPage(verb, address, args)
 }
 
-func get(url string) error {
+func get(to io.Writer, url string) error {
 	response, err := http.Get(url)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = response.Body.Close() }()
-	_, err = io.Copy(os.Stdout, response.Body)
+	_, err = io.Copy(to, response.Body)
 	return err
 }

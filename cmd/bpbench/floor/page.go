@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -27,6 +28,11 @@ type tab struct {
 	err    error
 }
 
+func attach(address, id string) *tab {
+	socket, _, err := (&websocket.Dialer{}).Dial("ws://"+address+"/devtools/page/"+id, nil) //nolint:bodyclose // the body is a buffer
+	return &tab{socket: socket, err: err}
+}
+
 func (t *tab) send(method string, args params) {
 	if t.lastID++; t.err == nil {
 		t.err = t.socket.WriteJSON(params{"id": t.lastID, "method": method, "params": args})
@@ -43,6 +49,10 @@ func (t *tab) await(wanted func(message) bool) (m message) {
 	return m
 }
 
+func (t *tab) awaitLoad() {
+	t.await(func(m message) bool { return m.Method == "Page.loadEventFired" })
+}
+
 func (t *tab) call(method string, args params) message {
 	t.send(method, args)
 	return t.await(func(m message) bool { return m.ID == t.lastID })
@@ -50,6 +60,14 @@ func (t *tab) call(method string, args params) message {
 
 func (t *tab) eval(script string) json.RawMessage {
 	return t.call("Runtime.evaluate", params{"expression": script, "returnByValue": true}).Result.Result.Value
+}
+
+func (t *tab) click(selector string) {
+	var at struct{ X, Y float64 }
+	box := t.eval(fmt.Sprintf(`{ const b = document.querySelector(%q).getBoundingClientRect(); ({x: b.x + b.width / 2, y: b.y + b.height / 2}) }`, selector))
+	t.err = cmp.Or(t.err, json.Unmarshal(box, &at))
+	t.send("Input.dispatchMouseEvent", params{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
+	t.call("Input.dispatchMouseEvent", params{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
 }
 
 // bareWalk lists visible text and controls, with simple names and no frames.
@@ -68,11 +86,7 @@ const bareWalk = `{
 
 // inPage does a page's work in the tab whose id is the first argument.
 func inPage(verb, address string, args []string) error {
-	socket, _, err := (&websocket.Dialer{}).Dial("ws://"+address+"/devtools/page/"+args[0], nil) //nolint:bodyclose // the body is a buffer
-	if err != nil {
-		return err
-	}
-	t := &tab{socket: socket}
+	t := attach(address, args[0])
 	switch verb {
 	case "eval":
 		fmt.Printf("%s\n", t.eval(args[1]))
@@ -82,17 +96,15 @@ func inPage(verb, address string, args []string) error {
 		t.eval(fmt.Sprintf(`{ const field = document.querySelector(%q); field.focus(); field.select() }`, args[1]))
 		t.call("Input.insertText", params{"text": args[2]})
 	case "click":
-		var at struct{ X, Y float64 }
-		box := t.eval(fmt.Sprintf(`{ const b = document.querySelector(%q).getBoundingClientRect(); ({x: b.x + b.width / 2, y: b.y + b.height / 2}) }`, args[1]))
-		if err := json.Unmarshal(box, &at); err != nil {
-			return err
-		}
-		t.send("Input.dispatchMouseEvent", params{"type": "mousePressed", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
-		t.call("Input.dispatchMouseEvent", params{"type": "mouseReleased", "x": at.X, "y": at.Y, "button": "left", "clickCount": 1})
+		t.click(args[1])
+	case "follow":
+		t.send("Page.enable", nil)
+		t.click(args[1])
+		t.awaitLoad()
 	case "open":
 		t.send("Page.enable", nil)
 		t.send("Page.navigate", params{"url": args[1]})
-		t.await(func(m message) bool { return m.Method == "Page.loadEventFired" })
+		t.awaitLoad()
 	case "screenshot":
 		if shot := t.call("Page.captureScreenshot", params{"optimizeForSpeed": true}); t.err == nil {
 			return os.WriteFile(args[1], shot.Result.Data, 0o600)
