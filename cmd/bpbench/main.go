@@ -23,6 +23,7 @@ var suites = []suite{
 	{"pages", benchPages},
 	{"switchboard", benchSwitchboard},
 	{"mcp", benchMCP},
+	{"commands", benchCommands},
 	{"cold-start", benchColdStart},
 	{"looker", benchLooker},
 	{"live-view", benchLiveView},

@@ -22,6 +22,10 @@ const pageForm = `<!doctype html><title>Form</title><h1>Sign up</h1>
 <label><input type=checkbox> Remember me</label> <button id=go onclick="clicks++">Continue</button> <a href=/form>Help</a>
 <script>var clicks = 0, typed = ""</script>`
 
+// pageControls has something for every page command.
+const pageControls = `<input id=who> <button id=go>Continue</button> <input id=file type=file> <a id=get href=/form download=form.txt>Get</a>
+<span id=card draggable=true>Card</span> <span id=bin ondragover="event.preventDefault()">Dropped here</span><div style="height: 200vh"></div>`
+
 // pageTool is a command line that drives a browser of its own, so that each works in a front tab.
 type pageTool struct {
 	name  string
@@ -53,6 +57,11 @@ func servePages(b *bench) string {
 	mux.Handle("/", http.FileServer(http.Dir(docs)))
 	mux.HandleFunc("/form", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, pageForm) })
 	mux.HandleFunc("/library/tenfold.html", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(tenfold) })
+	index := mustGet(os.ReadFile(docs + "/genindex-all.html"))
+	mux.HandleFunc("/controls", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<!doctype html>", pageControls) })
+	mux.HandleFunc("/controls-and-index.html", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(bytes.Replace(index, []byte(`<h1 id="index">`), []byte(pageControls+"<h1>"), 1))
+	})
 	server := httptest.NewServer(mux)
 	b.cleanup(server.Close)
 	return server.URL
