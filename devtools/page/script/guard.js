@@ -41,8 +41,10 @@ class Guard {
     const options = { capture: true, signal: this.#stop.signal };
     /** @param {string} type @param {(event: Event) => void} listener */
     const on = (type, listener) => addEventListener(type, (event) => event.isTrusted && listener(event), options);
-    on("pointermove", (event) => (this.seen.hovered = this.#reached(event)));
-    on("drop", (event) => (this.seen.dropped = this.#reached(event)));
+    if (kind !== "text") {
+      on("pointermove", (event) => (this.seen.hovered = this.#reached(event)));
+      on("drop", (event) => (this.seen.dropped = this.#reached(event)));
+    }
     for (const type of GUARDED[kind]) on(type, (event) => this.#judge(event, last));
     // The browser's own menu would stay open over a person's window.
     if (last === "contextmenu") addEventListener(last, (event) => event.preventDefault(), { once: true, signal: AbortSignal.timeout(GUARD_LIFE) });
