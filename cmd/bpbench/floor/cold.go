@@ -16,7 +16,10 @@ func cold(address, page string, command []string) error {
 	if err = errors.Join(err, browser.Start()); err != nil {
 		return err
 	}
-	for lines := bufio.NewScanner(log); lines.Scan() && !strings.Contains(lines.Text(), "DevTools listening"); {
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		if strings.Contains(lines.Text(), "DevTools listening") {
+			break
+		}
 	}
 	type target struct{ ID, Type string }
 	var targets []target
