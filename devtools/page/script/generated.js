@@ -1,27 +1,33 @@
 // The text that CSS puts before or after an element, which is part of its name.
 
-/** Asking an element takes as long as reading some five rules. Past this many, the rules are read instead. */
-const MANY_ASKED = 200;
-const RULE_LIMIT = 5000;
+/** Asking one element for it takes about as long as reading this many style rules, or matching this many selectors. */
+const RULES_PER_ASK = 3;
+const SELECTORS_PER_ASK = 100;
 
 /** What one call of the script has learnt. `takers` selects every element that a rule may give such text. */
-const generation = { asked: 0, takers: "*" };
+const newGeneration = () => ({ asked: 0, readRulesAt: 200, takers: "*" });
+let generation = newGeneration();
 /** Shadow roots have rules of their own, and those reach outside them too. */
 let hasShadowRoots = true;
 
-/** @param {Element} el */
+/** Reads the rules once that costs no more than the asking has so far. @param {Element} el */
 function mayHaveGeneratedText(el) {
-  if (generation.asked++ === 0) queueMicrotask(() => Object.assign(generation, { asked: 0, takers: "*" }));
-  if (generation.asked === MANY_ASKED && !hasShadowRoots) generation.takers = takersOfContent();
-  return el.matches(generation.takers);
+  if (generation.asked++ === 0) queueMicrotask(() => (generation = newGeneration()));
+  if (generation.takers !== "*") return el.matches(generation.takers);
+  if (generation.asked === generation.readRulesAt && !hasShadowRoots) {
+    generation.takers = takersOfContent(generation.asked * RULES_PER_ASK);
+    generation.readRulesAt *= 4;
+  }
+  return true;
 }
 
-function takersOfContent() {
+/** @param {number} ruleLimit */
+function takersOfContent(ruleLimit) {
   const selectors = [":not(*)"];
   let rules = 0;
   /** @param {CSSRuleList} list @param {string} outer the selector that the rules are nested in */
   const read = (list, outer) => {
-    if ((rules += list.length) > RULE_LIMIT) throw new RangeError();
+    if ((rules += list.length) > ruleLimit) throw new RangeError();
     for (const rule of /** @type {Iterable<Partial<CSSStyleRule & CSSImportRule>>} */ (list)) {
       const selector = rule.selectorText ?? outer;
       if (rule.style?.content) selectors.push(selector);
@@ -32,7 +38,7 @@ function takersOfContent() {
   try {
     for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) read(sheet.cssRules, "*");
     const takers = selectors.join().replace(/(?<=[\s,])::(before|after)/g, "*").replace(/::(before|after)/g, "");
-    return /&|:scope/.test(takers) || !isSelector(takers) ? "*" : takers;
+    return takers.split(",").length > SELECTORS_PER_ASK || /&|:scope/.test(takers) || !isSelector(takers) ? "*" : takers;
   } catch {
     return "*"; // too many rules, or a sheet from another origin
   }
