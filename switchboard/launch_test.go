@@ -306,6 +306,7 @@ func TestALostRecordIsRebuilt(t *testing.T) {
 
 func TestAPathIsAProfile(t *testing.T) {
 	t.Parallel()
+	browsertest.HoldChosenPorts(t)
 	user := bptest.New(t, "")
 	user.Expect(0, user.Paths.File, "list")
 	user.Expect(3, "is stopped", "tabs", "-p", "./app")
@@ -324,7 +325,8 @@ func TestAPathIsAProfile(t *testing.T) {
 
 func TestTheFirstProfileMakesItself(t *testing.T) {
 	t.Parallel()
-	user := bptest.New(t, `{"defaults": {"binary": "/bin/false"}}`) // its port is not one that this test may use
+	browsertest.HoldChosenPorts(t)
+	user := bptest.New(t, `{"defaults": {"binary": "/bin/false"}}`)
 	user.Expect(3, "bp switch -c work", "tabs")
 	user.Expect(1, `Adding the profile "default"`, "start")
 	if listed := user.Run("list"); !strings.HasPrefix(listed, "* default ") {

@@ -47,6 +47,7 @@ func TestSwitchOpenCloseStopQuit(t *testing.T) {
 	term.Press("j", "k", "?")
 	term.Await(`browsers keep running`)
 	term.Press("q")
+	term.AwaitGone(`browsers keep running`)
 	if _, err := os.Stat(user.Paths.Profiles); err == nil || statusOf(user, "work").State != switchboard.Stopped {
 		t.Fatal("looking launched a browser")
 	}
@@ -63,6 +64,7 @@ func TestSwitchOpenCloseStopQuit(t *testing.T) {
 	}
 
 	term.Press("o", site+"/受信箱", "Enter")
+	term.Await(`Opened a tab`) // only then is the cursor on it
 	term.Await(`The 受信箱 page`)
 	term.Press("Tab", "j", "Enter")
 	term.Await(`Brought to the front: about:blank`)
@@ -118,6 +120,7 @@ func TestItFollowsChangesFromOutside(t *testing.T) {
 
 func TestTheFirstProfileIsOffered(t *testing.T) {
 	t.Parallel()
+	browsertest.HoldChosenPorts(t)
 	user := bptest.New(t, `{"defaults": {"binary": "/bin/false"}}`)
 	term := bptest.OpenTUI(t, user, 80, 24)
 	term.Await(`No profiles yet`)
@@ -195,8 +198,7 @@ func TestTheMouseWorks(t *testing.T) {
 		term.Await(` 4 of 50 `)
 		term.Click(bptest.WheelDown, 30, "Tab 3 ") // more than bubbletea reads at once
 		term.Await(`Tab 33 (?s:.*) 34 of 50 `)
-		term.Click(bptest.LeftButton, 2, "one ")
-		term.Await(`Switched to one`)
+		term.Insist(`\* one`, func() { term.Click(bptest.LeftButton, 2, "one ") })
 		term.Click(bptest.LeftButton, 1, "q quit")
 		term.Await(`^exit 0`)
 		user.Run("disconnect")

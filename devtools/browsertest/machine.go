@@ -38,10 +38,7 @@ func Await(done func() bool) bool {
 // the kernel hands out, and a lock keeps other test processes off it.
 func FreePort(t testing.TB) int {
 	t.Helper()
-	dir := filepath.Join(os.TempDir(), "bp-test-ports-"+strconv.Itoa(os.Getuid()))
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		t.Fatal(err)
-	}
+	dir := portLocks(t)
 	for range 1000 {
 		port := 20000 + rand.IntN(10000)
 		lock := flock.New(filepath.Join(dir, strconv.Itoa(port)))
@@ -56,6 +53,25 @@ func FreePort(t testing.TB) int {
 	}
 	t.Fatal("no free port")
 	return 0
+}
+
+// HoldChosenPorts is for a test that lets bp choose a browser's port. Every home would choose the
+// same one, so such tests take turns. Call it first, so that it lasts until the browsers have stopped.
+func HoldChosenPorts(t testing.TB) {
+	t.Helper()
+	lock := flock.New(filepath.Join(portLocks(t), "chosen"))
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = lock.Unlock() })
+}
+
+func portLocks(t testing.TB) string {
+	dir := filepath.Join(os.TempDir(), "bp-test-ports-"+strconv.Itoa(os.Getuid()))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }
 
 // TempDir is t.TempDir for folders that a browser uses: its helper processes

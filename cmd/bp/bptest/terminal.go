@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -71,19 +72,35 @@ func (term *Terminal) Screen() string {
 // Await waits until the screen matches a pattern, in which ports are written as for the config.
 func (term *Terminal) Await(pattern string) {
 	term.t.Helper()
-	term.await(pattern, true)
+	term.await(pattern, true, func() {})
 }
 
 // AwaitGone waits until the screen no longer matches a pattern.
 func (term *Terminal) AwaitGone(pattern string) {
 	term.t.Helper()
-	term.await(pattern, false)
+	term.await(pattern, false, func() {})
 }
 
-func (term *Terminal) await(pattern string, wanted bool) {
+// Insist repeats a gesture every few seconds until the screen matches a pattern. It is for
+// one that bp may rightly miss on a busy machine, such as a double click or a completion.
+func (term *Terminal) Insist(pattern string, gesture func()) {
+	term.t.Helper()
+	var next time.Time
+	term.await(pattern, true, func() {
+		if time.Now().After(next) {
+			gesture()
+			next = time.Now().Add(5 * time.Second)
+		}
+	})
+}
+
+func (term *Terminal) await(pattern string, wanted bool, beforeLook func()) {
 	term.t.Helper()
 	compiled := regexp.MustCompile("(?m)" + term.user.Expand(pattern))
-	if !browsertest.Await(func() bool { return compiled.MatchString(term.Screen()) == wanted }) {
+	if !browsertest.Await(func() bool {
+		beforeLook()
+		return compiled.MatchString(term.Screen()) == wanted
+	}) {
 		term.t.Fatalf("want a match of %s to be %v, but the screen is:\n%s", compiled, wanted, term.Screen())
 	}
 }
@@ -97,17 +114,16 @@ const (
 // Click presses a button, so many times, on the first place where the screen shows some text.
 func (term *Terminal) Click(button, times int, text string) {
 	term.t.Helper()
-	term.Await(regexp.QuoteMeta(text))
-	for y, line := range strings.Split(term.Screen(), "\n") {
-		if before, _, found := strings.Cut(line, text); found {
-			event := fmt.Sprintf("\x1b[<%d;%d;%d", button, ansi.StringWidth(before)+1, y+1)
-			events := event + "M"
-			if button == LeftButton { // a wheel is never released
-				events += event + "m"
-			}
-			term.Tmux("send-keys", "-l", strings.Repeat(events, times))
-			return
-		}
+	var before string
+	browsertest.Eventually(term.t, text+" on the screen", func() (found bool) {
+		before, _, found = strings.Cut(term.Screen(), text)
+		return found
+	})
+	lines := strings.Split(before, "\n")
+	event := fmt.Sprintf("\x1b[<%d;%d;%d", button, ansi.StringWidth(lines[len(lines)-1])+1, len(lines))
+	events := event + "M"
+	if button == LeftButton { // a wheel is never released
+		events += event + "m"
 	}
-	term.t.Fatalf("%q left the screen", text)
+	term.Tmux("send-keys", "-l", strings.Repeat(events, times))
 }

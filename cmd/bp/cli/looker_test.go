@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"bp/cmd/bp/bptest"
+	"bp/devtools/browsertest"
 	"bp/devtools/looker/lookertest"
 )
 
@@ -50,10 +51,13 @@ func TestLookerExport(t *testing.T) {
 	}
 	wantFiles("with --raw", raw)
 
-	midway := make(chan struct{}, 2)
+	midway := make(chan struct{}, 1)
 	server.Intercept(func(_ http.ResponseWriter, call lookertest.Call) bool {
 		if call.Query && strings.Contains(string(call.Body), `"startRow":2`) {
-			midway <- struct{}{}
+			select {
+			case midway <- struct{}{}:
+			default:
+			}
 			<-t.Context().Done()
 		}
 		return false
@@ -80,7 +84,10 @@ func TestLookerExport(t *testing.T) {
 	if tabs := user.Run("tabs"); strings.Contains(tabs, server.URL) {
 		t.Errorf("the report's tab is still open:\n%s", tabs)
 	}
-	user.Expect(1, "raise --timeout", append(stuck, "--timeout", "1s")...)
+	browsertest.Eventually(t, "a deadline that passes in the export, not on the way to the browser", func() bool {
+		late := user.Try(append(stuck, "--timeout", "1s")...)
+		return late.Code == 1 && strings.Contains(late.Stderr, "raise --timeout")
+	})
 
 	server.SignOut()
 	user.Expect(4, "bp login -p ", "looker", "export", server.URL, "--out", "data")

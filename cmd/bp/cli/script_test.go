@@ -22,6 +22,7 @@ import (
 //
 // A script's config.jsonc becomes the config, with $PORT, $PORT2 and $PORT3
 // filled in; they are variables too. Its site/ folder is served at $SITE.
+// One in which bp chooses a browser's port has a file named bp-chooses-ports.
 func TestStories(t *testing.T) {
 	t.Parallel()
 	scripts, _ := filepath.Glob("testdata/script/*.txtar")
@@ -39,6 +40,9 @@ func TestStories(t *testing.T) {
 }
 
 func setUpStory(t *testing.T, env *testscript.Env) error {
+	if _, err := os.Stat(filepath.Join(env.WorkDir, "bp-chooses-ports")); err == nil {
+		browsertest.HoldChosenPorts(t)
+	}
 	configText, _ := os.ReadFile(filepath.Join(env.WorkDir, "config.jsonc"))
 	user := bptest.New(t, string(configText))
 	site := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(env.WorkDir, "site"))))

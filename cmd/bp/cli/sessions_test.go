@@ -16,6 +16,7 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
+	"bp/devtools/liveview/liveviewtest"
 )
 
 func TestSessionsShareABrowser(t *testing.T) {
@@ -60,10 +61,11 @@ func TestSessionsShareABrowser(t *testing.T) {
 	user.Expect(1, "has no current tab", "click", "button")
 	user.Expect(0, "using the front one: "+person[:8], "snapshot")
 	user.Run("fill", "input", "typed")
-	killed := user.Command("wait", "--text", "never")
+	killed := user.Command("eval", "new Promise(() => { window.attached = true })")
 	if err := killed.Start(); err != nil {
 		t.Fatal(err)
 	}
+	liveviewtest.WaitFor(t, browser, person, "window.attached")
 	own := open(user, "own")
 	_ = killed.Process.Kill()
 	_ = killed.Wait()
@@ -123,6 +125,13 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 	if snapshot := user.Run("snapshot"); !strings.Contains(snapshot, `button "Live"`) || attached.Load() != 0 {
 		t.Errorf("after attaching to %d other targets:\n%s", attached.Load(), snapshot)
 	}
-	user.Expect(1, "did not answer in time", "snapshot", "--tab", "SILENT007", "--timeout", "2s")
+	var silent bptest.Result
+	browsertest.Eventually(t, "a command that gets as far as the silent tab", func() bool {
+		silent = user.Try("snapshot", "--tab", "SILENT007", "--timeout", "2s")
+		return attached.Load() > 0
+	})
+	if silent.Code != 1 || !strings.Contains(silent.Stderr, "did not answer in time") {
+		t.Errorf("in the silent tab: %+v", silent)
+	}
 	user.Run("click", "button")
 }

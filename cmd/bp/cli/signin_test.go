@@ -180,6 +180,7 @@ func TestS1_LoginInAWindowForASiteThatRefusesAutomation(t *testing.T) {
 	if err := browser.Call(t.Context(), "Target.getTargetInfo", map[string]string{"targetId": tab}, &about); err != nil || about.TargetInfo.Attached {
 		t.Fatalf("a client is attached to the sign-in tab (%v)", err)
 	}
+	liveviewtest.WaitFor(t, workBrowser(user), tab, `location.pathname === "/login" && document.readyState === "complete"`)
 	browsertest.Eventually(t, "the field to take the keyboard", func() bool {
 		xdotool("mousemove", "400", "500")
 		return browsertest.Eval[bool](t, workBrowser(user), tab, `document.hasFocus() && document.activeElement.id === "password"`)
@@ -260,15 +261,21 @@ func TestHealthCommand(t *testing.T) {
 func TestServeRepeatsTheHealthCheck(t *testing.T) {
 	t.Parallel()
 	site := signintest.NewSite(t)
-	user := newSignInUser(t, fmt.Sprintf(`"health": {"url": "%s/home", "every": "1s", "on_failure": "echo $BP_HEALTH_STATUS >>$HOME_DIR/alerts"}`, site.App))
-	log := filepath.Join(user.Paths.State, "browsers", "work", "health.jsonl")
+	// Nothing listens for "clock", whose failed checks show that others have come due.
+	user := bptest.New(t, fmt.Sprintf(`{"profiles": {
+		"work": {"port": $PORT, "health": {"url": "%s/home", "every": "1s", "on_failure": "echo $BP_HEALTH_STATUS >>$HOME_DIR/alerts"}},
+		"clock": {"host": "127.0.0.1", "port": $PORT2, "health": {"url": "%[1]s/home", "every": "1s"}}}}`, site.App)).With("BP_PROFILE=work")
+	checksOf := func(name string) []string {
+		return readLines(filepath.Join(user.Paths.State, "browsers", name, "health.jsonl"))
+	}
 	serve := beginWaiting(t, user, "serve")
 	browsertest.Eventually(t, "an alert", func() bool { return len(readLines(filepath.Join(user.Dir, "alerts"))) == 1 })
 	site.SignIn(t, workBrowser(user))
-	browsertest.Eventually(t, "a good result", func() bool { return strings.Contains(strings.Join(readLines(log), ""), `"ok":true`) })
+	browsertest.Eventually(t, "a good result", func() bool { return strings.Contains(strings.Join(checksOf("work"), ""), `"ok":true`) })
 
 	user.Run("stop")
-	time.Sleep(3 * time.Second) // two checks would have come due
+	stoppedAt := len(checksOf("clock"))
+	browsertest.Eventually(t, "checks to come due", func() bool { return len(checksOf("clock")) > stoppedAt+2 })
 	if state := bptest.JSON[browserFacts](user, "status").State; state != "stopped" {
 		t.Errorf("after bp stop, the profile is %s", state)
 	}

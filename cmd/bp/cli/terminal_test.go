@@ -39,11 +39,9 @@ func TestCompletionInRealShells(t *testing.T) {
 				"bp -p workshop close-tab " + tabs[1].ID[:8] + " ": `close-tab \w+ ` + tabs[0].ID[:8],
 				"bp -p workshop text --tab " + tabs[1].ID[:6]:      `--tab ` + tabs[1].ID[:8],
 			} {
-				term.Press("C-e", "C-u", typed, "Tab")
-				term.Await(want)
+				term.Insist(want, func() { term.Press("C-e", "C-u", typed, "Tab") })
 			}
-			term.Press("C-e", "C-u", "bp -p workshop activate-tab ", "Tab", "Tab", "Tab")
-			term.Await(tabs[0].ID[:8] + `.*Inbox`)
+			term.Insist(tabs[0].ID[:8]+`.*Inbox`, func() { term.Press("C-e", "C-u", "bp -p workshop activate-tab ", "Tab", "Tab", "Tab") })
 			if _, err := os.Stat(trap); err == nil {
 				t.Error("the shell ran a tab's title")
 			}
@@ -75,8 +73,9 @@ func TestResetAsksOnATerminal(t *testing.T) {
 		term := bptest.OpenTerminal(t, user, 200, 10, "sh", "-c", `trap : INT; bp reset work; echo "exit $?"; cat`)
 		term.Await(`delete every login of "work".*\[y/N\]`)
 		term.Press(answer...)
-		term.Await(`exit \d`)
-		if erased := datadir.Size(dir) == 0; erased != (answer[0] == "y") {
+		agreed := answer[0] == "y"
+		term.Await(map[bool]string{true: `exit 0`, false: `exit 1`}[agreed])
+		if erased := datadir.Size(dir) == 0; erased != agreed {
 			t.Errorf("after %v, erased is %v:\n%s", answer, erased, term.Screen())
 		}
 	}

@@ -194,6 +194,7 @@ func TestP11_HugePageIsBounded(t *testing.T) {
 }
 
 func TestFirstUseAddsAProfile(t *testing.T) {
+	browsertest.HoldChosenPorts(t)
 	u := newUser(t)
 	flags, _ := json.Marshal(u.google.Args)
 	u.WriteConfig(fmt.Sprintf(`{"defaults": {"args": %s, "headless": true}}`, flags))
