@@ -32,8 +32,8 @@ func TestEveryCommandAndFlagIsInTheReferenceAndHasAManPage(t *testing.T) {
 	if err := writeExtras(dir, time.Now()); err != nil {
 		t.Fatal(err)
 	}
-	page := reference(commands())
-	for _, cmd := range below(commands()) {
+	page := reference(cli.Root())
+	for _, cmd := range below(cli.Root()) {
 		_, entry, found := strings.Cut(page, "\n### "+cmd.CommandPath()+"\n")
 		entry, _, _ = strings.Cut(entry, "\n### ")
 		man, err := os.ReadFile(filepath.Join(dir, "man", strings.ReplaceAll(cmd.CommandPath(), " ", "-")+".1"))

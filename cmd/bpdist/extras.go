@@ -25,7 +25,7 @@ func writeExtras(dir string, date time.Time) error {
 	if err := errors.Join(os.MkdirAll(man, 0o755), os.MkdirAll(completions, 0o755)); err != nil {
 		return err
 	}
-	root := commands()
+	root := cli.Root()
 	all := append(below(root), root)
 	for _, cmd := range all { // cobra reads help as Markdown on its way to roff
 		cmd.Long = markdown(cmp.Or(cmd.Long, cmd.Short+"."))

@@ -26,7 +26,7 @@ func main() {
 func run(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "reference":
-		_, err := os.Stdout.WriteString(reference(commands()))
+		_, err := os.Stdout.WriteString(reference(cli.Root()))
 		return err
 	case len(args) == 2 && args[0] == "extras":
 		return writeExtras(args[1], releaseDate())
@@ -34,13 +34,6 @@ func run(args []string) error {
 		return writeRelease(args[1], args[2:])
 	}
 	return errors.New(usage)
-}
-
-// commands returns bp's tree with the parts that cobra adds only when it runs.
-func commands() *cobra.Command {
-	root := cli.Root()
-	root.InitDefaultCompletionCmd()
-	return root
 }
 
 // below lists the commands under one that its help shows, each before its own.

@@ -13,7 +13,7 @@ import (
 // reference is docs/commands.md: an index, then every command's help.
 func reference(root *cobra.Command) string {
 	var index, entries strings.Builder
-	for _, group := range append(slices.Clone(root.Groups()), &cobra.Group{Title: "Shell"}) {
+	for _, group := range root.Groups() {
 		var links []string
 		var section strings.Builder
 		for _, cmd := range root.Commands() {
@@ -26,10 +26,8 @@ func reference(root *cobra.Command) string {
 				describe(&section, each)
 			}
 		}
-		if title := strings.TrimSuffix(group.Title, ":"); links != nil {
-			fmt.Fprintf(&index, "| %s | %s |\n", title, strings.Join(links, ", "))
-			fmt.Fprintf(&entries, "\n## %s\n%s", title, &section)
-		}
+		fmt.Fprintf(&index, "| %s | %s |\n", group.ID, strings.Join(links, ", "))
+		fmt.Fprintf(&entries, "\n## %s\n%s", group.ID, &section)
 	}
 	var page strings.Builder
 	page.WriteString("# Commands\n\n`make docs` writes this page from the commands' own help, which `bp COMMAND --help` and `man bp-COMMAND` also show.\n")

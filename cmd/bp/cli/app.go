@@ -43,7 +43,7 @@ func (a *app) checkFlags(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	a.parsed = true
-	if err := a.checkChoice(cmd, args); err != nil {
+	if err := cmp.Or(refuseEmptyFlags(cmd), a.checkChoice(cmd, args)); err != nil {
 		return err
 	}
 	if cmd.Flags().Changed("timeout") && a.timeout <= 0 {
@@ -148,14 +148,6 @@ func (a *app) choice(args []string) string {
 		return args[0]
 	}
 	return a.profile
-}
-
-// optionalName accepts a command's optional profile name, but no empty one.
-func optionalName(cmd *cobra.Command, args []string) error {
-	if len(args) == 1 && args[0] == "" {
-		return fault.Usage.Errorf("the profile's name is empty")
-	}
-	return asInUsage(cmd, args)
 }
 
 // connect returns the chosen profile's running browser, and launches nothing.

@@ -78,6 +78,7 @@ var groups = []struct {
 		{"reset", newResetCmd},
 		{"config", newConfigCmd},
 		{"doctor", newDoctorCmd},
+		{"completion", newCompletionCmd},
 	}},
 }
 
@@ -101,8 +102,10 @@ func addCommands(root *cobra.Command, a *app, args []string) {
 			root.AddCommand(built)
 		}
 	}
-	root.SetCompletionCommandGroupID("Managing")
 	root.SetHelpCommandGroupID("Managing")
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = knownCommand
 }
 
 // firstWord returns the first argument after the root's own flags.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
 	"bp/devtools/plaintext"
 	"bp/launcher/browsers"
 	"bp/switchboard"
@@ -20,21 +19,8 @@ const completionTimeout = time.Second
 
 // prepareCompletion does nothing for other command lines, so that they do not pay for it.
 func (a *app) prepareCompletion(root *cobra.Command, args []string) {
-	if len(args) == 0 {
-		return
-	}
-	switch args[0] {
-	case cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd:
+	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
 		a.teachCompletion(root)
-	case "completion":
-		// Left alone, cobra answers an unknown shell with its help and success, which a start-up file would then run.
-		root.InitDefaultCompletionCmd()
-		if completion, _, err := root.Find(args[:1]); err == nil {
-			completion.Args = cobra.ArbitraryArgs
-			completion.RunE = func(*cobra.Command, []string) error {
-				return fault.Usage.Errorf("name the shell: bash, zsh, fish or powershell")
-			}
-		}
 	}
 }
 

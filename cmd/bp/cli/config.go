@@ -18,7 +18,7 @@ func newConfigCmd(a *app) *cobra.Command {
 		Short:   "Find, edit or check the config file",
 		Example: "  bp config edit",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:    needsSubcommand,
 	}
 	// These must work on a config that cannot be read.
 	sub := func(name, short string, do func(*cobra.Command, config.Paths) error) *cobra.Command {

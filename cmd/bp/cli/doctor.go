@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -25,16 +27,19 @@ The exit code is 1 if there is a problem, and 0 if there are at most warnings.`,
 			if err != nil {
 				return err
 			}
-			return withDeadline(cmd.Context(), func(ctx context.Context) error {
-				findings := doctor.Examine(ctx, paths)
-				if err := a.printFindings(findings); err != nil {
-					return err
-				}
-				if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Problem }) {
-					return exitCode(1)
-				}
-				return nil
-			})
+			ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(a.timeout, defaultTimeout))
+			defer cancel()
+			findings := doctor.Examine(ctx, paths)
+			if ctx.Err() != nil { // a browser that was given no time to answer is not mute
+				return fmt.Errorf("the checks did not finish; raise --timeout: %w", ctx.Err())
+			}
+			if err := a.printFindings(findings); err != nil {
+				return err
+			}
+			if slices.ContainsFunc(findings, func(f doctor.Finding) bool { return f.Level == doctor.Problem }) {
+				return exitCode(1)
+			}
+			return nil
 		},
 	}
 }

@@ -34,12 +34,7 @@ Each result is added to a JSON Lines log.`,
 		if cmd.Flags().Changed("every") && every < time.Second {
 			return fault.Usage.Errorf("--every must be a second or more, such as 30m")
 		}
-		if cmd.Flags().Changed("expect") && check.Expect == "" {
-			return fault.Usage.Errorf("--expect is empty, and every page would pass; give a text that only a signed-in person sees")
-		}
-		if len(args) > 0 {
-			check.URL = cmp.Or(args[0], " ") // an empty variable must not mean the configured page
-		}
+		check.URL = optionalArg(args, 0)
 		check.Mode, check.Timeout, a.timeout = a.mode(), a.timeout, 0 // the deadline is each check's
 		return a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			profile, err := board.Profile(a.profile)

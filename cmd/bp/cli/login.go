@@ -30,9 +30,7 @@ cookies on disk, returns the browser to its configured mode, and exits 4 if you 
   bp login --headed            # a real window, as passkeys need`,
 		Args: cobra.MatchAll(asInUsage, portInRange(&opts.Port)),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
-			if opts.Mode = a.mode(); len(args) > 0 {
-				opts.URL = cmp.Or(args[0], " ") // an empty variable must not mean Google
-			}
+			opts.Mode, opts.URL = a.mode(), optionalArg(args, 0)
 			return a.login(ctx, board, opts)
 		}),
 	})

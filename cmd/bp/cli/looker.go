@@ -24,7 +24,7 @@ func newLookerCmd(a *app) *cobra.Command {
 		Short:   "Export the rows behind a Looker Studio report",
 		Example: "  bp looker export https://lookerstudio.google.com/reporting/REPORT_ID",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:    needsSubcommand,
 	}
 	cmd.AddCommand(newLookerExportCmd(a))
 	return cmd

@@ -26,10 +26,6 @@ func (a *app) inPage(cmd *cobra.Command, use switchboard.Use, do func(ctx contex
 	var idPrefix string
 	cmd.Flags().StringVar(&idPrefix, "tab", "", "work in this tab, not the session's current one")
 	cmd.RunE = a.run(func(ctx context.Context, board *switchboard.Board, args []string) (err error) {
-		// An unset variable in a script must not fall through to another tab.
-		if cmd.Flags().Changed("tab") && idPrefix == "" {
-			return fault.Usage.Errorf("--tab is empty; `bp tabs` lists the ids")
-		}
 		session := switchboard.Session{Name: a.session}
 		defer session.Close()
 		if profile, err := board.Profile(a.profile); err == nil && idPrefix == "" && a.mode() == switchboard.AsConfigured {

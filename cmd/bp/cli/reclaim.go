@@ -72,10 +72,10 @@ func newResetCmd(a *app) *cobra.Command {
 
 // requiredName keeps a command that deletes from falling back on the active profile.
 func requiredName(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
+	if optionalArg(args, 0) == "" {
 		return errors.New("name the profile; this command never assumes the active one")
 	}
-	return optionalName(cmd, args)
+	return asInUsage(cmd, args)
 }
 
 // withDeadline gives one step the usual deadline, in a command that also waits for a person.

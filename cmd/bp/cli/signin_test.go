@@ -152,7 +152,7 @@ func TestLoginThatIsLeftUndoneExits4(t *testing.T) {
 	login.ends(0, "ada@example.com")
 
 	user.Expect(1, "needs a display", "login", "--headed", site.App)
-	user.Expect(2, "not a URL", "login", "")
+	user.Expect(2, "URL is empty", "login", "")
 }
 
 func TestS1_LoginInAWindowForASiteThatRefusesAutomation(t *testing.T) {

@@ -15,7 +15,7 @@ func newStartCmd(a *app) *cobra.Command {
 		Example: `  bp start work
   bp start --headless crawl
   bp start ~/.myapp-profile    # a data folder needs no config`,
-		Args: optionalName,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			browser, err := a.startOrFirst(ctx, board, a.choice(args))
 			if err != nil {
@@ -33,7 +33,7 @@ func newRestartCmd(a *app) *cobra.Command {
 		Short: "Restart a profile's browser with the config's settings; logins stay",
 		Example: `  bp restart work
   bp restart --headed work`,
-		Args: optionalName,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			profile, err := board.Profile(a.choice(args))
 			if err != nil {

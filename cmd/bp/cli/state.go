@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
 	"bp/switchboard"
 	"bp/switchboard/signin"
 	"bp/switchboard/signin/savedstate"
@@ -27,9 +26,7 @@ func newStateCmd(a *app) *cobra.Command {
 		Example: `  bp state save -p work logins.age
   bp state load -p crawl logins.age`,
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return fault.Usage.Errorf("say `bp state save FILE` or `bp state load FILE`")
-		},
+		RunE: needsSubcommand,
 	}
 	cmd.AddCommand(newStateSaveCmd(a), newStateLoadCmd(a))
 	return cmd

@@ -18,7 +18,7 @@ func newStatusCmd(a *app) *cobra.Command {
 		Long:  "Show one profile in detail. Nothing is launched, and the exit code is 0 whatever the state.",
 		Example: `  bp status
   bp status work --json`,
-		Args: optionalName,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			profile, err := board.Lookup(a.choice(args))
 			if err != nil {

@@ -17,7 +17,7 @@ func newStopCmd(a *app) *cobra.Command {
 		Long:  "Close a profile's browser gracefully, and wait until it has gone. bp stops only browsers that it started.",
 		Example: `  bp stop work
   bp stop --all`,
-		Args: optionalName,
+		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			if all && len(args) > 0 {
 				return fault.Usage.Errorf("give a name or --all, not both")

@@ -19,6 +19,9 @@ func asInUsage(cmd *cobra.Command, args []string) error {
 	words := strings.Fields(strings.TrimPrefix(usage, "-- "))
 	required := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word[0] == '[' })
 	switch {
+	case len(args) == len(words) && len(words) > len(required) && args[len(args)-1] == "" && !strings.Contains(usage, "..."):
+		// An unset variable in a script must not fall through to the default.
+		return fmt.Errorf("%s is empty; give one, or leave it out", strings.Trim(words[len(words)-1], "[]"))
 	case len(args) < len(required):
 		return fmt.Errorf("%s is missing; write `%s %s`", strings.TrimSuffix(required[len(args)], "..."), cmd.CommandPath(), usage)
 	case len(args) <= len(words) || strings.Contains(usage, "..."):
@@ -27,6 +30,24 @@ func asInUsage(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("`%s` takes only flags, and no argument", cmd.CommandPath())
 	}
 	return fmt.Errorf("too many arguments; write `%s %s`, with quotes around one that has spaces", cmd.CommandPath(), usage)
+}
+
+// knownCommand accepts the words that name a command. Left alone, cobra's help succeeds on any.
+func knownCommand(cmd *cobra.Command, args []string) error {
+	named, rest, err := cmd.Root().Find(args)
+	if err != nil {
+		return err
+	}
+	return cobra.NoArgs(named, rest)
+}
+
+// needsSubcommand is the RunE of a command that only groups others.
+func needsSubcommand(cmd *cobra.Command, _ []string) error {
+	var forms []string
+	for _, sub := range cmd.Commands() {
+		forms = append(forms, "`"+cmd.CommandPath()+" "+sub.Use+"`")
+	}
+	return fault.Usage.Errorf("write %s", strings.Join(forms, " or "))
 }
 
 // namedFile refuses "-" as the FILE at that place, which would leave a file of that name in place of output.
@@ -52,12 +73,6 @@ func explainFlag(_ *cobra.Command, err error) error {
 
 // checkChoice refuses a command line that leaves doubt about the browser or tab that it means.
 func (a *app) checkChoice(cmd *cobra.Command, args []string) error {
-	// An unset variable in a script must not fall through to the default.
-	for _, name := range []string{"profile", "config", "session"} {
-		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
-			return fault.Usage.Errorf("--%s is empty; name a %s, or leave the flag out", name, name)
-		}
-	}
 	if a.profile != "" && strings.Contains(cmd.Use, "NAME") && len(args) > 0 && args[0] != a.profile {
 		return fault.Usage.Errorf("this names two profiles, %q and --profile %q; leave one out", args[0], a.profile)
 	}
@@ -65,4 +80,17 @@ func (a *app) checkChoice(cmd *cobra.Command, args []string) error {
 		return fault.Usage.Errorf("give --profile or --all, not both")
 	}
 	return nil
+}
+
+// refuseEmptyFlags keeps an unset variable in a script from falling through to a
+// flag's default, which may be another profile, another tab or every site.
+func refuseEmptyFlags(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		kind, value := flag.Value.Type(), flag.Value.String()
+		isMember := cmd.Name() == "add" && cmd.Root().Flag(flag.Name) == nil // the config judges those
+		if !isMember && (kind == "string" && value == "" || kind == "stringSlice" && value == "[]") {
+			err = fault.Usage.Errorf("--%s is empty; give it a value, or leave the flag out", flag.Name)
+		}
+	})
+	return err
 }
