@@ -111,8 +111,10 @@ func TestP7_ATabInTheBackground(t *testing.T) {
 			d.holds("document.hidden", "true")
 			own.do(page.Open{URL: d.url + "/red"})
 			for _, behind := range []*driver{d, &own} {
-				if _, colour := behind.picture(page.Framing{}); colour != "f00" {
-					t.Errorf("the picture is #%s", colour)
+				for range 12 { // the first few come even from a tab that has stopped drawing
+					if _, colour := behind.picture(page.Framing{}); colour != "f00" {
+						t.Errorf("the picture is #%s", colour)
+					}
 				}
 				behind.do(page.Hover{Target: "#ok"})
 				behind.do(page.Click{Target: "#ok"})

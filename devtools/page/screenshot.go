@@ -118,6 +118,10 @@ func (r *run) screenshot(framing Framing, image *Image) error {
 		Data []byte `json:"data"`
 	}
 	r.awaiting = "the browser to draw the page"
+	if r.awake { // a tab behind another draws only now and then, unless it is being filmed
+		r.link.Send(r.ctx, "Page.startScreencast", params{"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
+		r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "Page.stopScreencast", nil) })
+	}
 	if err := r.link.Call(r.ctx, "Page.captureScreenshot", args, &reply); err != nil {
 		return orGone(err)
 	}
