@@ -81,7 +81,10 @@ func (m *model) disconnect() tea.Cmd {
 
 func (m *model) start(p *profile) tea.Cmd {
 	return m.begin(job{on: p, busy: reaching(p), do: profileWork(p.Name, func(ctx context.Context, board *switchboard.Board, p *config.Profile) (string, error) {
-		_, err := board.Start(ctx, p, switchboard.AsConfigured)
+		browser, err := board.Start(ctx, p, switchboard.AsConfigured)
+		if err == nil && browser.SocketOnly() {
+			return p.Name + " is remote and was not checked.", nil
+		}
 		return p.Name + " is running.", err
 	})})
 }

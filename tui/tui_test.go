@@ -220,6 +220,8 @@ func TestR2_AnOpenTUIPromptsAndBillsNobody(t *testing.T) {
 	term.Await(`hosted +\? unchecked(?s:.*)approval +\? unchecked`)
 	term.Press("Enter")
 	term.Await(`Switched to hosted`)
+	term.Press("s")
+	term.Await(`hosted is remote and was not checked`)
 	for range 3 {
 		user.Run("list")
 		before := probes.Load()

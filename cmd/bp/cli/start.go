@@ -21,7 +21,11 @@ func newStartCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.noticef("%s is running%s.", browser.Profile.Name, launchNote(browser))
+			if browser.SocketOnly() {
+				a.noticef("%s is remote and was not checked, since connecting could cost money.", browser.Profile.Name)
+			} else {
+				a.noticef("%s is running%s.", browser.Profile.Name, launchNote(browser))
+			}
 			return a.printEndpoint(browser)
 		}),
 	})
