@@ -32,3 +32,49 @@ func TestP8_ARefDiesWhenItsRowShowsAnotherItem(t *testing.T) {
 		d.recorded("third")
 	})
 }
+
+// listsPage draws items as a framework does that keys its rows by their place.
+const listsPage = `<main id=list></main><script>
+	function show(row, ...items) {
+		while (list.children.length > items.length) list.lastChild.remove();
+		while (list.children.length < items.length) list.insertAdjacentHTML("beforeend", row);
+		items.forEach((item, i) => list.children[i].querySelector("b").textContent = item);
+	}
+	onclick = (e) => log(e.target.closest("main > *").querySelector("b").textContent);
+</script>`
+
+func TestP8_RowsOfEveryShapeLoseTheirRefs(t *testing.T) {
+	d := oneWay(t, site{"/": listsPage})
+	for _, row := range []string{
+		`<div class="row"><div><b></b></div><div><button>Delete</button></div></div>`,
+		`<div style="cursor:pointer"><b></b></div>`,
+		`<a href="#" style="display:block"><b></b><i>new</i></a>`,
+		`<order-row><b></b><button>Delete</button></order-row>`,
+		`<li><b></b><ul><li><button>Delete</button></ul></li>`,
+	} {
+		show := func(items string) { d.js("show(`" + row + "`, " + items + ")") }
+		d.do(page.Reload{})
+		show(`"ant 10", "bee 20", "cat 30", "dog 40"`)
+		first := d.ref("")
+
+		show(`"ant 11", "bee 21", "cat 31", "dog 41"`) // an update
+		d.do(page.Click{Target: first})
+		d.recorded("ant 11")
+
+		show(`"bee 21", "cat 31", "dog 41"`) // the first is deleted
+		d.fails(page.Click{Target: first}, "another item")
+		first = d.ref("")
+		show(`"eel 50", "fox 60", "gnu 70"`) // the next page
+		d.fails(page.Click{Target: first}, "another item")
+		d.do(page.Click{Target: d.ref("")})
+		d.recorded("eel 50")
+	}
+}
+
+func TestFieldsKeepTheirRefsAsAMessageMovesBetweenThem(t *testing.T) {
+	d := oneWay(t, site{"/": `<div><input id=one aria-label=One><i id=first>Required</i></div><div><input aria-label=Two><i id=second></i></div>`})
+	one := d.ref(`"One"`)
+	d.js(`first.textContent = ""; second.textContent = "Required"`)
+	d.do(page.Fill{Target: one, Value: "kept"})
+	d.holds("one.value", "kept")
+}

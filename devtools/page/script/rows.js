@@ -2,51 +2,115 @@
 // ref there would come to mean another item, so such a row loses its refs.
 
 const ROW = "tr,li,[role=row],[role=listitem],[role=option],[role=treeitem]";
+/** An unmarked element with more text than this is a part of the page, and too slow to watch. */
+const ROW_LIMIT = 10000;
 
 /** The text that each row had when its list was last looked at. @type {WeakMap<Element, Map<Element, string>>} */
 const rowTexts = new WeakMap();
 /** @type {Set<WeakRef<Element>>} */
 const watchedLists = new Set();
+/** @type {WeakSet<Element>} */
+const oversized = new WeakSet();
 /** @type {Set<number>} */
 const retiredRefs = new Set();
 
 /** @param {Element} row */
 const rowText = (row) => (row.textContent ?? "").trim();
 
+/** Whether an element that no tag or role marks as a row looks like one. @param {Element} el */
+function looksLikeRow(el) {
+  const tag = el.localName;
+  const card = (tag === "a" || tag === "button" || tag === "label") && el.childElementCount > 1;
+  if (!card && tag !== "div" && tag !== "article" && !tag.includes("-")) return false;
+  // Its twin may be two away, past a divider or a row of the other stripe.
+  const before = el.previousElementSibling, after = el.nextElementSibling;
+  if (!before && !after) return false;
+  const kind = firstClass(el);
+  return [after, before, after?.nextElementSibling, before?.previousElementSibling].some((twin) => twin?.localName === tag && firstClass(twin) === kind);
+}
+
+/** @param {Element} el */
+const firstClass = (el) => el.getAttribute("class")?.trim().split(" ", 1)[0];
+
 /** @param {Element} list */
 function textsOfRows(list) {
+  /** @type {Map<Element, string>} */
   const texts = new Map();
-  for (let row = list.firstElementChild; row; row = row.nextElementSibling) texts.set(row, rowText(row));
+  for (let row = list.firstElementChild; row; row = row.nextElementSibling) {
+    if (oversized.has(row)) continue;
+    const text = rowText(row);
+    if (text.length > ROW_LIMIT && !row.matches(ROW)) oversized.add(row);
+    else texts.set(row, text);
+  }
   return texts;
+}
+
+/** @param {Element} list @param {Element} row */
+function watchList(list, row) {
+  // What stands between a header and its twin footer is the page, and counting part of it is quicker than reading it all.
+  for (const other of list.childElementCount < 10 ? list.children : []) {
+    if (other.className !== row.className && other.getElementsByTagName("*")[ROW_LIMIT / 10]) oversized.add(other);
+  }
+  rowTexts.set(list, textsOfRows(list));
+  watchedLists.add(new WeakRef(list));
 }
 
 /** Starts to watch the lists around elements that are about to get refs. @param {Element[]} elements */
 function watchListsOf(elements) {
+  const passed = new Set();
   for (const el of elements) {
-    const list = el.closest(ROW)?.parentElement;
-    if (list && !rowTexts.has(list)) {
-      rowTexts.set(list, textsOfRows(list));
-      watchedLists.add(new WeakRef(list));
+    let small = true;
+    for (let row = el, list; (list = row.parentElement) && !passed.has(row); row = list) {
+      passed.add(row);
+      if (!rowTexts.has(list) && (row.matches(ROW) || (small && looksLikeRow(row)))) watchList(list, row);
+      small &&= !oversized.has(row);
     }
   }
 }
 
-/** Retires the refs in each row whose text has come from another row, or gone to one. @param {Element} list */
+/**
+ * Whether rows that changed together show other items, as on the next page of a table.
+ * Rows that were only updated keep a word that sets each apart from the rest.
+ * @param {Element[]} rows @param {Map<Element, string>} before
+ */
+function showOtherItems(rows, before) {
+  if (rows.length < 3 || rows.length * 2 <= before.size) return false;
+  /** @type {Map<string, Element | null>} */
+  const owners = new Map();
+  for (const row of rows) {
+    const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    for (let node; (node = walker.nextNode()); ) {
+      for (const word of node.nodeValue?.match(/\S{2,}/g) ?? []) owners.set(word, owners.has(word) && owners.get(word) !== row ? null : row);
+    }
+  }
+  const kept = new Set([...owners].filter(([word, row]) => row && before.get(row)?.includes(word)).map(([, row]) => row));
+  return kept.size * 2 < rows.length;
+}
+
+/** Retires the refs in each row that now shows another item. @param {Element} list */
 function reviewList(list) {
   const before = rowTexts.get(list) ?? new Map();
   const now = textsOfRows(list);
+  rowTexts.set(list, now);
+  /** @type {Element[]} */
+  const changed = [];
+  for (const [row, text] of now) {
+    const old = before.get(row);
+    // A box around a field has no text but for a message that comes and goes.
+    if (old !== undefined && old !== text && ((old && text) || row.matches(ROW))) changed.push(row);
+  }
+  if (!changed.length) return;
   const left = new Set([...before].filter(([row, text]) => now.get(row) !== text).map(([, text]) => text));
   const arrived = new Set([...now].filter(([row, text]) => before.get(row) !== text).map(([, text]) => text));
-  for (const [row, text] of left.size ? now : []) {
-    const old = before.get(row);
-    if (old === undefined || old === text || !(left.has(text) || arrived.has(old))) continue;
+  const turned = showOtherItems(changed, before);
+  for (const row of changed) {
+    if (!turned && !left.has(now.get(row)) && !arrived.has(before.get(row))) continue;
     for (const el of [row, ...row.querySelectorAll("*")]) {
       const ref = refNumbers.get(el);
       if (ref) retiredRefs.add(ref);
       refNumbers.delete(el);
     }
   }
-  rowTexts.set(list, now);
 }
 
 function reviewLists() {
@@ -59,8 +123,9 @@ function reviewLists() {
 
 /** @param {number} ref @param {Element} el */
 function isRetired(ref, el) {
-  const row = el.closest(ROW);
-  const list = row?.parentElement;
-  if (list && rowTexts.has(list) && rowTexts.get(list)?.get(row) !== rowText(row)) reviewList(list);
+  for (let row = el, list; (list = row.parentElement); row = list) {
+    const text = rowTexts.get(list)?.get(row);
+    if (text !== undefined && text !== rowText(row)) reviewList(list);
+  }
   return retiredRefs.has(ref);
 }
