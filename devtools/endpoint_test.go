@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gorilla/websocket"
 	"pgregory.net/rapid"
@@ -78,8 +77,7 @@ func TestNamesAndAddresses(t *testing.T) {
 func TestR10_AStallNamesItsStep(t *testing.T) {
 	t.Parallel()
 	for stage, step := range []string{"the request for /json/version", "the WebSocket upgrade", "Browser.getVersion"} {
-		// The deadline passes only once the stall has begun, however slow the machine.
-		ctx := &lateDeadline{Context: t.Context(), done: make(chan struct{})}
+		ctx, expire := browsertest.LateDeadline(t.Context())
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if stage > 0 && r.URL.Path == "/json/version" {
 				fmt.Fprint(w, `{"webSocketDebuggerUrl": "ws://0.0.0.0:1/devtools/browser/1"}`)
@@ -90,7 +88,7 @@ func TestR10_AStallNamesItsStep(t *testing.T) {
 				defer func() { _ = socket.Close() }()
 				_, _, _ = socket.ReadMessage()
 			}
-			close(ctx.done)
+			expire()
 			<-t.Context().Done()
 		}))
 		t.Cleanup(server.Close)
@@ -102,24 +100,6 @@ func TestR10_AStallNamesItsStep(t *testing.T) {
 		if !errors.Is(err, context.DeadlineExceeded) || !strings.Contains(err.Error(), step+" in time") {
 			t.Errorf("want a stall in %s, got %v", step, err)
 		}
-	}
-}
-
-type lateDeadline struct {
-	context.Context
-	done chan struct{}
-}
-
-func (*lateDeadline) Deadline() (time.Time, bool) { return time.Time{}, false }
-func (*lateDeadline) Value(any) any               { return nil }
-func (c *lateDeadline) Done() <-chan struct{}     { return c.done }
-
-func (c *lateDeadline) Err() error {
-	select {
-	case <-c.done:
-		return context.DeadlineExceeded
-	default:
-		return nil
 	}
 }
 

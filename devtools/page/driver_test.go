@@ -89,6 +89,8 @@ type driver struct {
 	keep    bool
 	kept    *page.Tab
 	timeout time.Duration
+	ctx     context.Context
+	stalled chan struct{} // hears of a request for /hang or /stall
 }
 
 // bothWays runs a test on the site's "/" with fresh connections, then with a kept one.
@@ -113,7 +115,7 @@ func oneWay(t *testing.T, pages site) *driver {
 }
 
 func newDriver(t *testing.T, browser *devtools.Endpoint, pages site) *driver {
-	d := &driver{T: t, browser: browser, mux: http.NewServeMux(), timeout: browsertest.Patience}
+	d := &driver{T: t, browser: browser, mux: http.NewServeMux(), timeout: browsertest.Patience, ctx: t.Context(), stalled: make(chan struct{}, 1)}
 	d.options = page.Options{Refs: reserveRefs, DownloadDirs: func() []string { return []string{shared.downloads} }}
 	server := httptest.NewServer(d.mux)
 	d.url = server.URL
@@ -126,7 +128,17 @@ func newDriver(t *testing.T, browser *devtools.Endpoint, pages site) *driver {
 		w.Header().Set("Content-Type", "text/html")
 		fmt.Fprint(w, recorder, strings.NewReplacer("$OTHER", d.other(), "$SITE", d.url).Replace(html))
 	})
-	d.mux.HandleFunc("/hang", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+	stall := func(http.ResponseWriter, *http.Request) {
+		select {
+		case d.stalled <- struct{}{}:
+		default:
+		}
+	}
+	d.mux.HandleFunc("/stall", stall)
+	d.mux.HandleFunc("/hang", func(w http.ResponseWriter, r *http.Request) {
+		stall(w, r)
+		<-r.Context().Done()
+	})
 	var err error
 	d.id, err = browser.OpenBackgroundTab(t.Context())
 	must(t, err)
@@ -157,7 +169,7 @@ func (d *driver) with(patience time.Duration, work func(ctx context.Context, tab
 		}
 	}
 	tab.SetPatience(patience)
-	ctx, cancel := context.WithTimeout(d.Context(), d.timeout)
+	ctx, cancel := context.WithTimeout(d.ctx, d.timeout)
 	defer cancel()
 	work(ctx, tab)
 }
@@ -192,7 +204,31 @@ func (d *driver) failure(action page.Action, reason string) (err error) {
 	return err
 }
 
-// hurried runs work with a deadline that it is meant to miss.
+// stalling runs work whose deadline passes just after the page has asked for /hang or /stall.
+func (d *driver) stalling(work func()) {
+	d.Helper()
+	ctx, expire := browsertest.LateDeadline(d.Context())
+	defer expire()
+	began := make(chan struct{})
+	go func() {
+		select {
+		case <-d.stalled:
+			close(began)
+			time.AfterFunc(200*time.Millisecond, expire)
+		case <-ctx.Done():
+		}
+	}()
+	d.ctx = ctx
+	work()
+	d.ctx = d.Context()
+	select {
+	case <-began:
+	default:
+		d.Fatal("the page never stalled")
+	}
+}
+
+// hurried runs work that would miss any deadline, so it gets a short one.
 func (d *driver) hurried(work func()) {
 	d.timeout = 1500 * time.Millisecond
 	defer func() { d.timeout = browsertest.Patience }()

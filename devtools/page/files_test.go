@@ -10,6 +10,7 @@ import (
 	_ "image/png"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -48,8 +49,8 @@ func TestP14_DownloadsKeepTheirFolderAndName(t *testing.T) {
 		saved(page.Download{Target: "#blob", File: moved}, moved, "made")
 		d.fails(page.Download{Target: "#cut"}, "failed")
 
-		_, err := d.browser.OpenTab(d.Context(), d.url+"/file?person")
-		must(d, err)
+		// In a window of its own, since a front tab would hide that of another test.
+		newDriver(d.T, d.browser, nil).js(fmt.Sprintf("void setTimeout(() => location = %q)", d.url+"/file?person"))
 		browsertest.Eventually(d, "a person's download", func() bool {
 			data, _ := os.ReadFile(usual + "person.csv")
 			return string(data) == "a,b"
@@ -71,6 +72,8 @@ func TestUpload(t *testing.T) {
 	}
 	d.fails(page.Upload{Target: "#one", Files: []string{path, path}}, "takes one file")
 	d.fails(page.Upload{Target: "#one", Files: []string{path + "x"}}, "no such file")
+	must(t, exec.Command("mkfifo", path+".pipe").Run())
+	d.fails(page.Upload{Target: "#one", Files: []string{path + ".pipe"}}, "not a regular file")
 	d.fails(page.Upload{Target: ".idle", Files: []string{path}}, "asked for no file")
 	d.fails(page.Download{Target: "#one"}, "browser's machine")
 	d.recorded("")

@@ -63,12 +63,13 @@ func TestNavigationIsAwaitedAndReported(t *testing.T) {
 
 func TestAPageThatNeverLoadsEndsInAnError(t *testing.T) {
 	bothWays(t, site{"/": `<button id=ok>OK</button>`, "/endless": `<button id=ok>OK</button><img src=/hang>`}, func(d *driver) {
-		d.hurried(func() { d.fails(page.Open{URL: d.url + "/hang"}, "did not answer in time") })
-		d.hurried(func() { d.fails(page.Open{URL: d.url + "/endless"}, "finish loading|did not answer in time") })
+		d.stalling(func() { d.fails(page.Open{URL: d.url + "/hang"}, "did not answer in time") })
+		d.stalling(func() { d.fails(page.Open{URL: d.url + "/endless"}, "finish loading|did not answer in time") })
 		d.do(page.Click{Target: "#ok"})
 		d.recorded("ok")
 
-		d.js(`location = "/hang"`)
+		d.js(`void setTimeout(() => location = "/hang")`)
+		<-d.stalled
 		d.contains(d.do(page.Open{URL: d.url}), "now at")
 	})
 }
@@ -92,12 +93,13 @@ func TestCtrlCStopsANavigationThatHasNoAnswer(t *testing.T) {
 
 func TestAnEndlessScriptEndsInAnError(t *testing.T) {
 	t.Parallel()
-	d := newDriver(t, sharedBrowser(t), site{"/": `<button id=spin onclick="for (;;);">Spin</button>`})
+	d := newDriver(t, sharedBrowser(t), site{"/": `<button onclick="spin()">Spin</button><script>
+		function spin() { const request = new XMLHttpRequest(); request.open("GET", "/stall", false); request.send(); for (;;); }</script>`})
 	d.keep = true
 	d.do(page.Open{URL: d.url})
-	d.hurried(func() { d.fails(page.Eval{Script: "for (;;);"}, "timed out|did not answer") })
+	d.stalling(func() { d.fails(page.Eval{Script: "spin()"}, "timed out|did not answer") })
 	d.has(d.snapshot(), "Spin")
-	d.hurried(func() { d.fails(page.Click{Target: "#spin"}, "may be endless") })
+	d.stalling(func() { d.fails(page.Click{Target: "button"}, "may be endless") })
 	d.kept.Close()
 	d.kept, d.keep = nil, false
 	d.hurried(func() {
@@ -145,6 +147,25 @@ func TestWait(t *testing.T) {
 	d.do(page.Wait{Text: "all done", URL: "http://*/next", Selector: "#result", Gone: "#spinner"})
 	d.holds("location.pathname", "/next")
 	d.fails(page.Wait{}, "say what to wait for")
+}
+
+func TestAWaitThatACrashCutsShortFails(t *testing.T) {
+	d := oneWay(t, site{"/": `Waiting`})
+	for range 5 {
+		conn, err := d.browser.DialTarget(d.Context(), d.id)
+		must(d, err)
+		looks := 0
+		d.options.Allow = func(string) error { // asked at each look
+			if looks++; looks == 4 {
+				time.AfterFunc(20*time.Millisecond, func() { conn.Send(d.Context(), "Page.crash", nil) })
+			}
+			return nil
+		}
+		d.fails(page.Wait{Text: "never"}, "crashed")
+		conn.Close()
+		d.options.Allow = nil
+		d.do(page.Reload{})
+	}
 }
 
 func TestEval(t *testing.T) {

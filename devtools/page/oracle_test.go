@@ -3,9 +3,12 @@ package page_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"bp/devtools/browsertest"
 )
 
 // controlRoles maps the controls of Chromium's accessibility tree to their ARIA roles.
@@ -24,19 +27,21 @@ func control(role, name string) string {
 	return fmt.Sprintf("%s %q", role, strings.Join(strings.Fields(name), " "))
 }
 
-// compareWithChromium counts the controls in the main document's accessibility
-// tree, and lists those that the snapshot lacks and those that only it has.
-func (d *driver) compareWithChromium() (total int, missed, extra []string) {
+func (d *driver) controlsInSnapshot() map[string]int {
 	d.Helper()
-	roles := controlRoles()
-	ours := map[string]int{}
+	roles, counts := controlRoles(), map[string]int{}
 	for _, match := range regexp.MustCompile(`(?m)^ +(\w+)(?: ("(?:[^"\\]|\\.)*"))?`).FindAllStringSubmatch(d.snapshot(), -1) {
 		var name string
 		_ = json.Unmarshal([]byte(match[2]), &name) // a line may have none
 		if roles[match[1]] != "" {
-			ours[control(match[1], name)]++
+			counts[control(match[1], name)]++
 		}
 	}
+	return counts
+}
+
+func (d *driver) controlsInTree() (controls []string) {
+	d.Helper()
 	conn, err := d.browser.DialTarget(d.Context(), d.id)
 	must(d, err)
 	defer conn.Close()
@@ -47,13 +52,30 @@ func (d *driver) compareWithChromium() (total int, missed, extra []string) {
 		}
 	}
 	must(d, conn.Call(d.Context(), "Accessibility.getFullAXTree", nil, &tree))
+	roles := controlRoles()
 	for _, node := range tree.Nodes {
 		if role := roles[node.Role.Value]; role != "" && !node.Ignored {
-			total++
-			key := control(role, node.Name.Value)
-			if ours[key]--; ours[key] < 0 {
-				missed = append(missed, key)
-			}
+			controls = append(controls, control(role, node.Name.Value))
+		}
+	}
+	return controls
+}
+
+// compareWithChromium counts the controls in the main document's accessibility
+// tree, and lists those that the snapshot lacks and those that only it has.
+func (d *driver) compareWithChromium() (total int, missed, extra []string) {
+	d.Helper()
+	var ours map[string]int
+	var theirs []string
+	// An application adds controls in its own time, so the tree counts only between two snapshots that agree.
+	browsertest.Eventually(d, "the page to hold still", func() bool {
+		before := d.controlsInSnapshot()
+		theirs, ours = d.controlsInTree(), d.controlsInSnapshot()
+		return maps.Equal(before, ours)
+	})
+	for _, key := range theirs {
+		if ours[key]--; ours[key] < 0 {
+			missed = append(missed, key)
 		}
 	}
 	for key, count := range ours {
@@ -62,5 +84,5 @@ func (d *driver) compareWithChromium() (total int, missed, extra []string) {
 		}
 	}
 	slices.Sort(extra)
-	return total, missed, extra
+	return len(theirs), missed, extra
 }

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,14 +65,14 @@ func (a Upload) check(remote bool) (paths []string, err error) {
 	}
 	var total int64
 	for _, name := range a.Files {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, fault.Usage.Errorf("cannot upload: %w", err)
-		}
-		info, err := file.Stat()
-		_ = file.Close()
-		if err != nil || !info.Mode().IsRegular() {
+		info, err := os.Stat(name) // first, since opening a pipe waits for its writer
+		if err == nil && !info.Mode().IsRegular() {
 			return nil, fault.Usage.Errorf("cannot upload %s: it is not a regular file", name)
+		}
+		file, openErr := os.Open(name)
+		_ = file.Close()
+		if err = cmp.Or(err, openErr); err != nil {
+			return nil, fault.Usage.Errorf("cannot upload: %w", err)
 		}
 		if total += info.Size(); remote && total > MaxRemoteUpload {
 			return nil, fault.Usage.Errorf("an upload to a remote browser is limited to %d MB; run bp on its machine for more", MaxRemoteUpload>>20)

@@ -46,8 +46,9 @@ func (a Wait) perform(r *run) error {
 		}
 		met, r.awaiting = nil, next.description+"; `bp snapshot` shows what is there"
 		// A large page is left at least half of the time to itself.
-		if pause = min(2*pause, 100*time.Millisecond); r.pause(max(pause, time.Since(began))) != nil {
-			return r.pause(time.Second)
+		pause = min(2*pause, 100*time.Millisecond)
+		if err := r.pause(max(pause, time.Since(began))); err != nil {
+			return err
 		}
 	}
 	// What was waited for is there, whether or not the page has finished loading.

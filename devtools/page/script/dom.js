@@ -147,7 +147,7 @@ async function deferredWork(mark, timerWait) {
   if (now.frame > mark.frame + 1) {
     await new Promise((done) => {
       requestAnimationFrame(() => setTimeout(done));
-      setTimeout(done, 100); // a frame that is out of view draws nothing
+      setTimeout(done, self === top && !document.hidden ? 1000 : 100); // what is out of view draws nothing
     });
   }
   if (now.timer > mark.timer + 1) await new Promise((done) => setTimeout(done, timerWait));
