@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -44,5 +45,11 @@ func TestLockExcludes(t *testing.T) {
 	unlock()
 	if _, err := atomicfile.Lock(t.Context(), path); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestTheLongestNameCanBeWritten(t *testing.T) {
+	if err := atomicfile.Write(filepath.Join(t.TempDir(), strings.Repeat("東", 85)), nil); err != nil {
+		t.Error(err)
 	}
 }

@@ -14,6 +14,7 @@ const (
 
 // createTemp makes a temporary file that no sweep takes until release is called or this process dies.
 func createTemp(dir, base string) (temp *os.File, release func(), err error) {
+	base = strings.ToValidUTF8(base[:min(len(base), 100)], "") // a name may be as long as the system allows
 	for {
 		if temp, err = os.CreateTemp(dir, "."+base+".*"+tempSuffix); err != nil {
 			return nil, nil, err
