@@ -23,6 +23,7 @@ func TestExport(t *testing.T) {
 	t.Run("filters and unknown keys are kept", r.keptFilters)
 	t.Run("without Record Count", r.uncounted)
 	t.Run("without totalCount", r.noTotal)
+	t.Run("in a browser without IO.resolveBlob", r.noBlobs)
 	t.Run("text stays text", r.formulas)
 	t.Run("names stay in the folder", r.oddNames)
 	t.Run("a chart that comes late, out of view", r.lateChart)
@@ -178,6 +179,14 @@ func (r rig) noTotal(t *testing.T) {
 	result := r.mustExport(t, Request{URL: server.URL, PageSize: 2})
 	wantEqual(t, "rows", readFile(t, *result.Sources[0].File), "City\na\nb\nc\n")
 	wantEqual(t, "queries, up to an empty page", len(server.Queries()), 3)
+}
+
+func (r rig) noBlobs(t *testing.T) {
+	defer func(method string) { resolveBlob = method }(resolveBlob)
+	resolveBlob = "IO.removedMethod"
+	server := serve(t, reportOf(cities("s", "東京", "Zürich")))
+	wantEqual(t, "rows", readFile(t, *r.mustExport(t, Request{URL: server.URL}).Sources[0].File), "City\nZürich\n東京\n")
+	wantEqual(t, "queries", len(server.Queries()), 1)
 }
 
 func (r rig) formulas(t *testing.T) {

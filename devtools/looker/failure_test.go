@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -85,18 +84,15 @@ func (r rig) httpErrors(t *testing.T) {
 		{404, 1, 1, "HTTP 404"},
 	} {
 		server := twoSources(t)
-		// On a slow machine the survey may load a page twice, so only the last load before the first query counts.
-		earlier := sync.OnceValue(func() int { return len(server.PagesServed()) - 1 })
 		server.Intercept(func(w http.ResponseWriter, call lookertest.Call) bool {
 			if call.Query {
-				earlier()
 				w.WriteHeader(c.status)
 			}
 			return call.Query
 		})
 		_ = r.mustFail(t.Context(), t, server, c.want)
 		wantEqual(t, c.want+": tries", len(server.Queries()), c.tries)
-		wantEqual(t, c.want+": loads", len(server.PagesServed())-earlier(), c.loads)
+		wantEqual(t, c.want+": loads", len(server.PagesServed()), c.loads)
 	}
 }
 

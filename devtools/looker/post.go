@@ -3,15 +3,24 @@ package looker
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+
+	"bp/devtools"
 )
 
 //go:embed post.js
 var postScript string
 
-const maxReplyBytes = 256 << 20
+const (
+	maxReplyBytes = 256 << 20
+	noSuchMethod  = -32601
+)
+
+// resolveBlob is deprecated, with nothing as fast in its place. It is a variable so that a test can take it away.
+var resolveBlob = "IO.resolveBlob"
 
 // post sends one call from the tab. The status is 0 if no reply came.
 func (t *tab) post(ctx context.Context, name string, body []byte) (status int, reply []byte, err error) {
@@ -22,17 +31,26 @@ func (t *tab) post(ctx context.Context, name string, body []byte) (status int, r
 		return int(code), nil, err
 	}
 	reply, err = t.readBlob(ctx, result.ObjectID)
+	t.conn.Send(ctx, "Runtime.releaseObject", map[string]any{"objectId": result.ObjectID})
+	// A blob weighs nothing in the page's heap, so the page would keep them all until its quota ran out.
+	const betweenCollections = 64 << 20
+	if t.uncollected += len(reply); t.uncollected > betweenCollections {
+		t.uncollected = 0
+		t.conn.Send(ctx, "HeapProfiler.collectGarbage", nil)
+	}
 	return http.StatusOK, reply, err
 }
 
 // readBlob reads from the browser's own process, which is over twice as fast as taking a string from the page's.
 func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
-	const chunkBytes, betweenCollections = 1 << 20, 64 << 20
-	object := map[string]any{"objectId": objectID}
+	const chunkBytes = 1 << 20
 	var blob struct {
 		UUID string `json:"uuid"`
 	}
-	if err := t.command(ctx, "IO.resolveBlob", object, &blob); err != nil {
+	err := t.command(ctx, resolveBlob, map[string]any{"objectId": objectID}, &blob)
+	if refusal, refused := errors.AsType[*devtools.CallError](err); refused && refusal.Code == noSuchMethod {
+		return t.readText(ctx, objectID)
+	} else if err != nil {
 		return nil, err
 	}
 	handle := "blob:" + blob.UUID
@@ -51,13 +69,13 @@ func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
 	}
 	t.lastReplyBytes = len(content)
 	t.conn.Send(ctx, "IO.close", map[string]any{"handle": handle})
-	t.conn.Send(ctx, "Runtime.releaseObject", object)
-	// A blob weighs nothing in the page's heap, so the page would keep them all until its quota ran out.
-	if t.uncollected += len(content); t.uncollected > betweenCollections {
-		t.uncollected = 0
-		t.conn.Send(ctx, "HeapProfiler.collectGarbage", nil)
-	}
 	return content, nil
+}
+
+func (t *tab) readText(ctx context.Context, objectID string) ([]byte, error) {
+	var reply struct{ Result struct{ Value string } }
+	err := t.command(ctx, "Runtime.callFunctionOn", map[string]any{"objectId": objectID, "functionDeclaration": "function () { return this.text() }", "awaitPromise": true}, &reply)
+	return []byte(reply.Result.Value), err
 }
 
 // routeOf returns the page's own route for a call, or its latest one under that name.

@@ -35,7 +35,7 @@ func (e *exporter) survey(ctx context.Context) (findings, error) {
 	if hidden := len(found.report.pages) - len(visible); hidden > 0 {
 		e.remark("Pages hidden from viewers were skipped: %d of %d.", hidden, len(found.report.pages))
 	}
-	shown, err := e.tab.findShown(ctx, visible)
+	shown, err := e.tab.findShown(ctx, visible, found.report)
 	if err != nil {
 		return findings{}, err
 	}
@@ -76,8 +76,11 @@ func (e *exporter) readReport(ctx context.Context, at address) (report, error) {
 }
 
 // findShown returns which of the pages the tab shows already, or -1.
-func (t *tab) findShown(ctx context.Context, pages []reportPage) (int, error) {
+func (t *tab) findShown(ctx context.Context, pages []reportPage, whole report) (int, error) {
 	v := &t.visit
+	if v.at.pageCode == "" && len(whole.pages) == 1 && len(pages) == 1 {
+		return 0, nil
+	}
 	err := t.awaitFor(ctx, t.pace.settled, func() bool { return v.at.pageCode != "" || len(v.charts) > 0 })
 	return slices.IndexFunc(pages, func(p reportPage) bool {
 		return pageCode(p.id) == v.at.pageCode || v.at.pageCode == "" && v.shows(p)
