@@ -3,6 +3,7 @@ package liveview
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/mafredri/cdp/protocol/fetch"
 	"github.com/mafredri/cdp/protocol/page"
@@ -38,7 +39,7 @@ type answer struct {
 func (t *tab) ask(p *prompt) {
 	t.stage.change(func() {
 		t.stage.prompts++
-		p.ID, t.prompt = t.stage.prompts, p
+		p.ID, t.prompts = t.stage.prompts, append(t.prompts, p)
 		t.stage.shown = t // a dialog also blocks the other tabs of its site
 	})
 }
@@ -46,8 +47,9 @@ func (t *tab) ask(p *prompt) {
 func (t *tab) answer(reply answer) {
 	var asked *prompt
 	t.stage.change(func() {
-		if t.prompt != nil && t.prompt.ID == reply.Prompt {
-			asked, t.prompt = t.prompt, nil
+		if i := slices.IndexFunc(t.prompts, func(p *prompt) bool { return p.ID == reply.Prompt }); i >= 0 {
+			asked = t.prompts[i]
+			t.prompts = slices.Delete(t.prompts, i, i+1)
 		}
 	})
 	if asked != nil {
@@ -55,12 +57,10 @@ func (t *tab) answer(reply answer) {
 	}
 }
 
-// withdraw drops the open prompt if it is one of those that the tab has just closed by itself.
+// withdraw drops the prompts that the tab has just closed by itself.
 func (t *tab) withdraw(closed func(kind string) bool) {
 	t.stage.change(func() {
-		if t.prompt != nil && closed(t.prompt.Kind) {
-			t.prompt = nil
-		}
+		t.prompts = slices.DeleteFunc(t.prompts, func(p *prompt) bool { return closed(p.Kind) })
 	})
 }
 

@@ -95,6 +95,10 @@ func (r rig) passkey(t *testing.T) {
 	s.clickOn("#passkey")
 	s.Sees("#dialog", "passkey prompt cannot be shown")
 	s.photograph("passkey")
+	browsertest.Eval[any](t, r.remote.Endpoint, s.tab, `void setTimeout(alert, 0, "Still there?")`)
+	s.Sees("#dialog", "Still there?")
+	s.Click("#dialog-accept")
+	s.Sees("#dialog", "passkey prompt cannot be shown") // it was only covered
 	s.Click("#dialog-cancel")
 	s.expect("result.value", "NotAllowedError")
 	s.WaitFor(`document.querySelector("#shade").hidden`)

@@ -48,7 +48,7 @@ func (t *tab) retakeAfter(delay time.Duration) {
 		t.stage.change(func() {
 			switch {
 			case t.stage.filmed != t || t.stage.ctx.Err() != nil:
-			case t.prompt != nil || t.Trouble != "": // it draws nothing for now
+			case len(t.prompts) > 0 || t.Trouble != "": // it draws nothing for now
 				t.retakeAfter(retakeDelay)
 			default:
 				t.stopFilming()

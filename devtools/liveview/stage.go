@@ -179,15 +179,13 @@ func (s *stage) close() {
 	viewers := slices.Collect(maps.Keys(s.viewers))
 	var unanswered []*prompt
 	for _, tab := range s.tabs {
-		if tab.prompt != nil {
-			unanswered = append(unanswered, tab.prompt)
-		}
+		unanswered = append(unanswered, tab.prompts...)
 	}
 	s.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(s.ctx, farewellTimeout)
 	defer cancel()
-	for _, prompt := range unanswered {
+	for _, prompt := range slices.Backward(unanswered) {
 		prompt.settle(ctx, answer{}) // nobody else could, and it would block its tab
 	}
 	for _, viewer := range viewers {

@@ -40,7 +40,7 @@ type tab struct {
 	stage    *stage
 	conn     *devtools.Conn
 	isPopup  bool
-	prompt   *prompt
+	prompts  []*prompt // unanswered; the newest is shown
 	retake   *time.Timer
 	retaking bool // the screencast has started, and shown nothing new yet
 }
@@ -153,7 +153,7 @@ func (t *tab) trackNavigation(event devtools.Event) {
 		case "Page.frameStoppedLoading":
 			t.Loading = false
 		case "Page.frameNavigated":
-			t.prompt, t.Trouble, t.Cursor = nil, "", ""
+			t.prompts, t.Trouble, t.Cursor = nil, "", ""
 		}
 	})
 	t.readHistory()

@@ -6,10 +6,12 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"bp/devtools"
 	"bp/devtools/browsertest"
 	"bp/devtools/liveview"
 	"bp/devtools/liveview/liveviewtest"
@@ -91,7 +93,9 @@ func (r rig) open(t *testing.T, address string) session {
 	t.Helper()
 	tab := r.newTab(t)
 	view := r.serve(t, liveview.Options{Tab: tab, URL: address})
-	return r.join(t, tab, view, view.URL())
+	s := r.join(t, tab, view, view.URL())
+	s.expect("[location.href, document.readyState]", address+",complete") // the first picture may be of the blank tab
+	return s
 }
 
 func (r rig) join(t *testing.T, tab string, view *liveview.Server, link string) session {
@@ -169,14 +173,11 @@ func (r rig) popups(t *testing.T) {
 	s.Sees("#address", r.otherSite+"/popup.html")
 	s.Sees("#tabs", "Pop-up: localhost")
 	tabs, err := r.remote.Tabs(t.Context())
-	if err != nil {
-		t.Fatal(err)
+	popup := slices.IndexFunc(tabs, func(tab devtools.Target) bool { return tab.URL == r.otherSite+"/popup.html" })
+	if popup < 0 {
+		t.Fatalf("the pop-up is not among %v: %v", tabs, err)
 	}
-	for _, tab := range tabs {
-		if tab.URL == r.otherSite+"/popup.html" {
-			s.ClickRemote(r.remote.Endpoint, tab.ID, "#code")
-		}
-	}
+	s.ClickRemote(r.remote.Endpoint, tabs[popup].ID, "#code")
 	s.Type("4711")
 	s.photograph("popup")
 	s.Press("Enter", 0)

@@ -103,7 +103,10 @@ func (v *viewer) due(sentFrame []byte) (encodedScene, frame []byte) {
 	defer s.mu.Unlock()
 	now := scene{Label: s.label, Tabs: append([]*tab{}, s.tabs...), Refusal: v.refusal, Ended: s.ended}
 	if s.shown != nil {
-		now.Shown, now.Prompt = s.shown.ID, s.shown.prompt
+		now.Shown = s.shown.ID
+		if open := s.shown.prompts; len(open) > 0 {
+			now.Prompt = open[len(open)-1]
+		}
 	}
 	if !v.drawing && s.frame != nil && !bytes.Equal(s.frame, sentFrame) {
 		v.drawing, frame = true, s.frame

@@ -119,10 +119,10 @@ func (p *Person) ClickRemote(browser *devtools.Endpoint, tab, selector string) {
 	p.ClickAt(p.OnScreen(middle))
 }
 
-// Click clicks a control of the view's own page.
+// Click clicks a control of the view's own page, once that is enabled.
 func (p *Person) Click(selector string) {
 	p.t.Helper()
-	p.ClickAt(Middle(p.t, p.browser, p.tab, selector))
+	p.ClickAt(Middle(p.t, p.browser, p.tab, selector+":not(:disabled)"))
 }
 
 // ClickAt clicks a place in the view's own page.
