@@ -12,6 +12,7 @@ import (
 	"bp/devtools"
 	"bp/devtools/page"
 	"bp/switchboard"
+	"bp/switchboard/config"
 )
 
 // addressGuard keeps an agent's tabs on the web: off this machine's files, the
@@ -84,15 +85,33 @@ func (g *addressGuard) controlsBrowser(host string, port int) bool {
 		return true
 	}
 	for _, profile := range board.Config.Profiles {
-		itsHost, itsPort := strings.ToLower(profile.Host), profile.Port
-		if profile.URL != nil {
-			itsHost, itsPort, _ = webHost("http" + strings.TrimPrefix(strings.TrimPrefix(profile.URL.String(), "ws"), "http"))
-		}
+		itsHost, itsPort := endpointOf(profile)
 		if port == itsPort && (host == itsHost || byPortAlone && (profile.URL == nil || isThisMachine(itsHost))) {
 			return true
 		}
 	}
 	return isLocal && g.listeners.controlsBrowser(board, port)
+}
+
+func endpointOf(profile *config.Profile) (host string, port int) {
+	if profile.URL == nil {
+		return strings.ToLower(profile.Host), profile.Port
+	}
+	host, port, _ = webHost("http" + strings.TrimPrefix(strings.TrimPrefix(profile.URL.String(), "ws"), "http"))
+	return host, port
+}
+
+// configured matches the endpoints that the config names. An address leaves out the usual port of its scheme.
+func (g *addressGuard) configured() []pattern {
+	settings := g.board.Load().Config
+	patterns := []pattern{pagesAt("*:" + strconv.Itoa(settings.ListenPort()))}
+	for _, profile := range settings.Profiles {
+		host, port := endpointOf(profile)
+		if patterns = append(patterns, pagesAt("*:"+strconv.Itoa(port))); port == 80 || port == 443 {
+			patterns = append(patterns, pagesAt("*"+host))
+		}
+	}
+	return patterns
 }
 
 func isThisMachine(host string) bool {

@@ -3,9 +3,9 @@ package mcp_test
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"os/exec"
@@ -19,6 +19,7 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
+	"bp/launcher/process"
 	"bp/switchboard/signin/signintest"
 )
 
@@ -53,6 +54,15 @@ func (u *user) browser() *devtools.Endpoint { return devtools.Local(u.Port("PORT
 
 func (u *user) url(path string) string { return u.site.App + path }
 
+// later has the agent's page run a script once the call that gave it has returned.
+func (u *user) later(a *agent, script string) {
+	a.t.Helper()
+	path, returned := "/"+rand.Text(), make(chan struct{})
+	defer close(returned)
+	u.site.Mux.HandleFunc(path, func(http.ResponseWriter, *http.Request) { <-returned })
+	a.does("evaluate", args{"script": fmt.Sprintf("void fetch(%q).then(() => %s)", path, script)})
+}
+
 const ordersPage = `<title>Orders</title><h1>Orders</h1>
 <form onsubmit="event.preventDefault(); note.textContent = 'Searched for ' + q.value"><input id="q" aria-label="Search"></form>
 <button onclick="note.textContent = 'Refreshed'">Refresh</button>
@@ -84,10 +94,9 @@ type agent struct {
 
 	session *sdk.ClientSession // of a Go client
 
-	client    *exec.Cmd // a TypeScript one
-	input     io.Closer
-	serverPID int
-	progress  []sdk.ProgressNotificationParams // of its last call
+	client   *exec.Cmd // a TypeScript one
+	server   process.ID
+	progress []sdk.ProgressNotificationParams // of its last call
 }
 
 // goAgent connects on the Go SDK, which speaks the newest protocol.
@@ -117,9 +126,13 @@ func (u *user) typeScriptAgent(t *testing.T, root string, server ...string) *age
 	output, _ := cmd.StdoutPipe()
 	check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
-	a := &agent{t: t, client: cmd, input: input}
+	a := &agent{t: t, client: cmd}
 	replies := json.NewDecoder(bufio.NewReader(output))
-	check(t, replies.Decode(&a.serverPID))
+	var pid int
+	check(t, replies.Decode(&pid))
+	a.server, _ = process.Identify(pid)
+	// The server outlives its client for a moment, in which it still writes to the home.
+	t.Cleanup(func() { a.server.Wait(context.Background(), browsertest.Patience) })
 	a.send = func(_ context.Context, params *sdk.CallToolParams) (*sdk.CallToolResult, error) {
 		var reply struct {
 			Result   *sdk.CallToolResult

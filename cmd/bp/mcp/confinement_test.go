@@ -15,10 +15,22 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bp/devtools/browsertest"
+	"bp/devtools/liveview/liveviewtest"
 	"bp/devtools/looker/lookertest"
+	"bp/switchboard/signin/signintest"
 )
 
 const marker = "forbidden-marker"
+
+// hearsOfARefusal reads the page until a reply, counting the last one, tells of a forbidden address.
+func (a *agent) hearsOfARefusal(said string) {
+	a.t.Helper()
+	browsertest.Eventually(a.t, "a refusal", func() bool {
+		_, text := a.try("page_snapshot", nil)
+		a.lacks(said+text, marker)
+		return strings.Contains(said+text, "off limits")
+	})
+}
 
 func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 	u := newUser(t)
@@ -40,8 +52,8 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 	check(t, os.WriteFile(secret, []byte("<title>"+marker+"</title>"+marker), 0o600))
 	u.site.Mux.Handle("/reporting/bounce", http.RedirectHandler(forbidden, http.StatusFound))
 	bounce := u.url("/reporting/bounce")
-	u.site.Page("/doors", fmt.Sprintf(`<title>Doors</title><a id="link" href="%s">link</a> <a id="popup" href="%s/popup" target="_blank">popup</a>
-		<a id="file" href="file://%s">file</a> <form action="%[1]s"><input id="field"></form>`, forbidden, decoy.URL, secret))
+	u.site.Page("/doors", fmt.Sprintf(`<title>Doors</title><a id="link" href="%s">link</a> <a id="popup" href="%[1]s" target="_blank">popup</a>
+		<a id="file" href="file://%s">file</a> <form action="%[1]s"><input id="field"></form>`, forbidden, secret))
 	u.site.Page("/framed", fmt.Sprintf(`<title>Framed</title><iframe src="%s"></iframe>`, forbidden))
 
 	whole := u.goAgent(t, nil, "--profile", "work")
@@ -75,17 +87,29 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 		a.fails("type_text", args{"selector": "#field", "text": "x", "submit": true}, "off limits")
 		a.fails("evaluate", args{"script": fmt.Sprintf("location = %q", forbidden)}, "off limits")
 		a.try("click", args{"selector": "#file"})
-		a.does("evaluate", args{"script": fmt.Sprintf("void setTimeout(() => location = %q, 100)", forbidden)})
-		browsertest.Eventually(a.t, "the late navigation", func() bool {
-			_, text := a.try("page_snapshot", nil)
-			a.lacks(text, marker)
-			return strings.Contains(text, "off limits")
-		})
+		u.later(a, fmt.Sprintf("location = %q", forbidden))
+		a.hearsOfARefusal("")
 		a.does("page_snapshot", nil, `page "Doors"`)
 	})
 	route("Popup", func(a *agent) {
-		a.fails("click", args{"selector": "#popup"}, "the new tab was closed")
-		a.lacks(u.Run("tabs", "-p", "work"), decoy.URL)
+		before := u.Run("tabs", "-p", "work")
+		closed := func() {
+			browsertest.Eventually(a.t, "the pop-up to close", func() bool { return u.Run("tabs", "-p", "work") == before })
+		}
+		a.fails("click", args{"selector": "#popup"}, "new tab was closed")
+		closed()
+		for _, address := range []string{forbidden, bounce} {
+			a.does("page_snapshot", nil)
+			_, said := a.try("evaluate", args{"script": fmt.Sprintf("void open(%q)", address)})
+			a.hearsOfARefusal(said)
+			closed()
+		}
+	})
+	route("UsualPort", func(a *agent) {
+		u.configure(`"front": {"host": "front.test", "port": 443}`) // the browser takes every name to the stand-in for Google
+		defer u.configure("")
+		u.site.Mux.Handle("/front", http.RedirectHandler("https://front.test/json", http.StatusFound))
+		u.goAgent(a.t, nil, "--profile", "work").fails("navigate", args{"url": u.url("/front")}, "the tab stays where it was", "off limits")
 	})
 	route("Frame", func(a *agent) { a.lacks(a.does("navigate", args{"url": u.url("/framed")}), marker) })
 	route("Redirect", func(a *agent) {
@@ -95,6 +119,20 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 		a.fails("looker_export", args{"report_url": bounce}, "off limits")
 		if result, _ := a.try("login_begin", args{"url": bounce}); !result.IsError {
 			a.try("login_finish", nil)
+		}
+	})
+	route("RedirectWhileASignInIsConfirmed", func(a *agent) {
+		var visits atomic.Int64
+		u.site.Mux.HandleFunc("/once", func(w http.ResponseWriter, r *http.Request) {
+			if visits.Add(1) > 1 {
+				http.Redirect(w, r, forbidden, http.StatusFound)
+			}
+			fmt.Fprint(w, `<html><form><input type="password"></form>`)
+		})
+		a.does("login_begin", args{"url": u.url("/once")})
+		liveviewtest.Middle(a.t, u.browser(), signintest.TabAt(a.t, u.browser(), u.url("/once")), "input")
+		if a.try("login_finish", nil); visits.Load() < 2 {
+			a.t.Error("the page was not loaded again")
 		}
 	})
 	route("OwnLiveView", func(a *agent) {
@@ -133,9 +171,8 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 			u.Run("open", "-p", "work", "--tab", id, u.url("/counter"))
 			a.does("tabs", args{"action": "activate", "tab": id})
 			a.fails("navigate", args{"go": "back"}, "off limits")
-			a.try("evaluate", args{"script": "history.back()"})
-			_, after := a.try("page_snapshot", nil)
-			a.lacks(after, marker)
+			_, said := a.try("evaluate", args{"script": "history.back()"})
+			a.hearsOfARefusal(said)
 		}
 	})
 	route("ATabThatTheUserMoved", func(a *agent) {

@@ -138,7 +138,6 @@ func TestL11_AKilledClientLeavesNoServer(t *testing.T) {
 		}
 		a := u.typeScriptAgent(t, "", server...)
 		a.does("navigate", args{"url": u.url("/counter")})
-		running, _ := process.Identify(a.serverPID)
 		if round >= 4 { // in the middle of a call
 			begun, path := make(chan struct{}), fmt.Sprint("/begun", round)
 			u.site.Mux.HandleFunc(path, func(http.ResponseWriter, *http.Request) { close(begun) })
@@ -148,7 +147,7 @@ func TestL11_AKilledClientLeavesNoServer(t *testing.T) {
 			<-begun
 		}
 		check(t, a.client.Process.Kill())
-		browsertest.Eventually(t, "the server's end", func() bool { return !running.Alive() })
+		browsertest.Eventually(t, "the server's end", func() bool { return !a.server.Alive() })
 		if now := bptest.JSON[status](u.User, "status"); round == 0 {
 			first = now
 		} else if now != first || now.PID == 0 {

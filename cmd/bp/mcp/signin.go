@@ -124,6 +124,7 @@ func loginFinish(c *call, args finishArgs) error {
 		return errors.New("no sign-in is under way in this profile; login_begin starts one")
 	}
 	c.progress.report("Saving the login", 0)
+	c.fenceNewTabs() // the agent's address may be loaded again, to confirm the sign-in
 	// A login is not lost because the agent stopped waiting for it.
 	saving, cancel := context.WithTimeout(context.WithoutCancel(c.ctx), finishTimeout+c.board.Config.LaunchTimeout)
 	defer cancel()

@@ -11,7 +11,6 @@ import (
 	"bp/devtools/browsertest"
 	"bp/devtools/liveview/liveviewtest"
 	"bp/devtools/looker/lookertest"
-	"bp/launcher/process"
 	"bp/switchboard/signin/signintest"
 )
 
@@ -47,12 +46,12 @@ func TestSignInIsHandedToThePerson(t *testing.T) {
 
 	// The person signs in, and the client leaves without login_finish.
 	a.does("login_begin", args{"url": u.url("/counter")})
-	browsertest.Eval[string](t, u.browser(), signintest.TabAt(t, u.browser(), u.url("/counter")), `document.cookie = "late=1; max-age=3600"`)
-	server, _ := process.Identify(a.serverPID)
+	tab = signintest.TabAt(t, u.browser(), u.url("/counter"))
+	liveviewtest.WaitFor(t, u.browser(), tab, `document.title === "Counter" && (document.cookie = "late=1; max-age=3600") && document.cookie`)
 	check(t, a.client.Process.Kill())
-	browsertest.Eventually(t, "the server's end", func() bool { return !server.Alive() })
+	browsertest.Eventually(t, "the server's end", func() bool { return !a.server.Alive() })
 	browser := u.Start("work").Instance.Process
-	browser.Kill()
+	browsertest.KillTree(browser.PID) // or a helper would save the cookie by itself
 	browsertest.Eventually(t, "the browser's end", func() bool { return !browser.Alive() })
 	b := u.goAgent(t, nil)
 	b.does("navigate", args{"url": u.url("/counter")})

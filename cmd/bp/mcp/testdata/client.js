@@ -13,10 +13,17 @@ async function main([command, ...args]) {
   const transport = new StdioClientTransport({ command, args, env: process.env });
   await client.connect(transport);
   await client.listTools();
+  // The SDK drops progress that it reads together with the result, so it is taken from the transport.
+  let progress = [];
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    if (message.method === "notifications/progress") progress.push(message.params);
+    deliver(message, extra);
+  };
   console.log(transport.pid);
   for await (const line of readline.createInterface({ input: process.stdin })) {
-    const progress = [];
-    const result = await client.callTool(JSON.parse(line), undefined, { onprogress: (p) => progress.push(p), resetTimeoutOnProgress: true });
+    progress = [];
+    const result = await client.callTool(JSON.parse(line), undefined, { onprogress: () => {}, resetTimeoutOnProgress: true });
     console.log(JSON.stringify({ result, progress }));
   }
   await client.close();
