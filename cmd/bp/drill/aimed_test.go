@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
+	"bp/launcher/process"
 )
 
 // TestAimedKills hits moments that random kills seldom do.
@@ -31,13 +33,22 @@ exec `+browsertest.Program(t, "chromium-headless-shell")+" "+strings.Join(browse
 	user.With("KILL_BP=1").Expect(-1, "", "start")
 	wantLogin("after a kill in mid-launch")
 
-	stop := user.Command("stop")
-	must(t, stop.Start())
-	browsertest.Eventually(t, "the request to quit", func() bool {
-		record, err := os.ReadFile(filepath.Join(user.Board().StateDir(user.Profile("shell")), "launch.json"))
-		return err != nil || strings.Contains(string(record), `"closing"`)
+	// A stop is brief, so it is tried until the kill comes before its end.
+	recordPath := filepath.Join(user.Board().StateDir(user.Profile("shell")), "launch.json")
+	isClosing := func() bool {
+		record, _ := os.ReadFile(recordPath)
+		return strings.Contains(string(record), `"closing"`)
+	}
+	browsertest.Eventually(t, "a kill in mid-stop", func() bool {
+		stop := user.Command("stop")
+		must(t, stop.Start())
+		command, _ := process.Identify(stop.Process.Pid)
+		for command.Alive() && !isClosing() {
+			time.Sleep(time.Millisecond)
+		}
+		_ = stop.Process.Kill()
+		landed := stop.Wait() != nil && isClosing()
+		wantLogin("after a kill in mid-stop")
+		return landed
 	})
-	_ = stop.Process.Kill()
-	_ = stop.Wait()
-	wantLogin("after a kill in mid-stop")
 }
