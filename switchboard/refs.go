@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"bp/devtools/atomicfile"
+	"bp/launcher/process"
 )
 
 // refsAhead is how many refs one wait for the disk pays for.
@@ -23,8 +24,7 @@ const refsAhead = 5000
 // before any ref below it is used. "refs-next" holds the exact next number and
 // is written without that wait, so it counts only until the machine restarts.
 func (b *Board) ReserveRefs(ctx context.Context, count int) (first int, err error) {
-	bootID, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // elsewhere, every reservation waits for the disk
-	return reserveRefs(ctx, filepath.Join(b.Config.State, "refs"), strings.TrimSpace(string(bootID)), count)
+	return reserveRefs(ctx, filepath.Join(b.Config.State, "refs"), process.BootID(), count)
 }
 
 func reserveRefs(ctx context.Context, path, bootID string, count int) (first int, err error) {
@@ -37,7 +37,7 @@ func reserveRefs(ctx context.Context, path, bootID string, count int) (first int
 	if err != nil {
 		return 0, err
 	}
-	if bootID == "" {
+	if bootID == "" { // no restart could be noticed
 		return ceiling, atomicfile.Write(path, []byte(strconv.Itoa(ceiling+count)+"\n"))
 	}
 	first = ceiling

@@ -39,6 +39,9 @@ var bootID = sync.OnceValue(func() string {
 	return strings.TrimSpace(string(id))
 })
 
+// BootID changes when the machine restarts.
+func BootID() string { return bootID() }
+
 // startOf counts in ticks since boot. A wall-clock start time moves when the
 // clock is set, which would disown a running browser.
 func startOf(pid int) (string, bool) {

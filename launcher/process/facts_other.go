@@ -13,6 +13,9 @@ func handle(pid int) *ps.Process {
 	return &ps.Process{Pid: int32(pid)}
 }
 
+// BootID is empty, since only Linux is asked for one.
+func BootID() string { return "" }
+
 func startTime(pid int) (time.Time, bool) {
 	millis, err := handle(pid).CreateTime()
 	return time.UnixMilli(millis), err == nil

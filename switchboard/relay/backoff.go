@@ -1,6 +1,9 @@
 package relay
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 const (
 	firstDelay   = time.Second
@@ -25,3 +28,34 @@ func (b *backoff) attempt(now time.Time) {
 	b.delay = min(max(2*b.delay, firstDelay), longestDelay)
 	b.next = now.Add(b.delay)
 }
+
+// retries runs attempts by name, one at a time for each, and ever more rarely.
+type retries struct {
+	running  sync.WaitGroup
+	attempts map[string]*attempts
+}
+
+type attempts struct {
+	busy sync.Mutex
+	backoff
+}
+
+func (r *retries) try(name string, attempt func()) {
+	if r.attempts == nil {
+		r.attempts = map[string]*attempts{}
+	}
+	if r.attempts[name] == nil {
+		r.attempts[name] = &attempts{}
+	}
+	a := r.attempts[name]
+	if !a.isDue(time.Now()) || !a.busy.TryLock() {
+		return
+	}
+	a.attempt(time.Now())
+	r.running.Go(func() {
+		defer a.busy.Unlock()
+		attempt()
+	})
+}
+
+func (r *retries) wait() { r.running.Wait() }

@@ -2,6 +2,8 @@ package relay
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"bp/devtools"
@@ -82,13 +84,10 @@ func (h *hold) release() {
 }
 
 // names lists the profiles that have or have had a hold.
-func (hs *holds) names() (names []string) {
+func (hs *holds) names() []string {
 	hs.mu.Lock()
 	defer hs.mu.Unlock()
-	for name := range hs.all {
-		names = append(names, name)
-	}
-	return names
+	return slices.Collect(maps.Keys(hs.all))
 }
 
 func (hs *holds) release(name string) {

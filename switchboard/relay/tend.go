@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
 	"bp/switchboard"
@@ -85,34 +84,3 @@ func isAlive(board *switchboard.Board, p *config.Profile) bool {
 	launch, _ := board.Local(p).Recorded()
 	return launch.Process.Alive()
 }
-
-// retries runs attempts by name, one at a time for each, and ever more rarely.
-type retries struct {
-	running  sync.WaitGroup
-	attempts map[string]*attempts
-}
-
-type attempts struct {
-	busy sync.Mutex
-	backoff
-}
-
-func (r *retries) try(name string, attempt func()) {
-	if r.attempts == nil {
-		r.attempts = map[string]*attempts{}
-	}
-	if r.attempts[name] == nil {
-		r.attempts[name] = &attempts{}
-	}
-	a := r.attempts[name]
-	if !a.isDue(time.Now()) || !a.busy.TryLock() {
-		return
-	}
-	a.attempt(time.Now())
-	r.running.Go(func() {
-		defer a.busy.Unlock()
-		attempt()
-	})
-}
-
-func (r *retries) wait() { r.running.Wait() }

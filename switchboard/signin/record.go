@@ -1,7 +1,6 @@
 package signin
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -11,10 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"time"
 
 	"bp/devtools/atomicfile"
@@ -22,11 +18,8 @@ import (
 	"bp/switchboard/config"
 )
 
-const (
-	// maxLogBytes is where a profile's own log is set aside: about a year of checks every half hour.
-	maxLogBytes  = 4 << 20
-	alertTimeout = time.Minute
-)
+// maxLogBytes is where a profile's own log is set aside: about a year of checks every half hour.
+const maxLogBytes = 4 << 20
 
 // memory is what one check leaves for the next, which may be another process.
 type memory struct {
@@ -111,24 +104,6 @@ func appendLine(path string, line []byte) error {
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the health log: %w; check that its folder is writable and the disk has room", err)
-	}
-	return nil
-}
-
-// alert hands the result over as data only, since a site chooses part of it.
-func alert(ctx context.Context, command string, result Result, line []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, alertTimeout)
-	defer cancel()
-	shell := exec.CommandContext(ctx, "/bin/sh", "-c", command)
-	if runtime.GOOS == "windows" {
-		shell = exec.CommandContext(ctx, "powershell", "-NoProfile", "-Command", command)
-	}
-	shell.Stdin, shell.WaitDelay = bytes.NewReader(line), time.Second
-	shell.Env = append(os.Environ(), "BP_HEALTH_PROFILE="+result.Profile, "BP_HEALTH_STATUS="+string(result.Status),
-		"BP_HEALTH_URL="+result.URL, "BP_HEALTH_FINAL_URL="+result.FinalURL, "BP_HEALTH_REASON="+result.Reason)
-	said, err := shell.CombinedOutput()
-	if err != nil && !errors.Is(err, exec.ErrWaitDelay) { // it may leave work in the background
-		return fmt.Errorf("the alert command failed, and will run again at the next check: %w %.500s", err, strings.TrimSpace(string(said)))
 	}
 	return nil
 }
