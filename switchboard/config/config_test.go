@@ -69,6 +69,17 @@ func TestEveryMemberIsRead(t *testing.T) {
 	}
 }
 
+func TestAnOriginIsSpelledAsRequestsSpellIt(t *testing.T) {
+	for typed, want := range map[string]string{
+		"https://Bücher.example": "https://xn--bcher-kva.example", "http://пример.рф:8080/": "http://xn--e1afmkfd.xn--p1ai:8080",
+		"http://[::1]:80": "http://[::1]", "https://my_app:80": "https://my_app:80", "ws://app.example": "",
+	} {
+		if got, _ := config.ParseOrigin(typed); got != want {
+			t.Errorf("%s: got %q, want %q", typed, got, want)
+		}
+	}
+}
+
 func TestNodecodeWrapper(t *testing.T) {
 	t.Setenv("HOME", "/home/ada")
 	work := mustParse(t, `{"model": "x", "profiles": 3, "browser-profiles": {"profiles": {"work": {"port": 9250}}}}`).Find("work")

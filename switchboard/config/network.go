@@ -66,20 +66,14 @@ func readHeaders(p *Profile, v *hujson.Value, _ string) error {
 	return err
 }
 
-// ParseOrigin spells an origin as browsers do: in lower case, without a default port.
+// ParseOrigin spells an origin as browsers do, and refuses anything more than an origin.
 func ParseOrigin(typed string) (string, bool) {
-	parsed, err := url.Parse(strings.ToLower(typed))
-	if err != nil || parsed.Hostname() == "" || parsed.User != nil || strings.Contains(parsed.Host, "*") ||
-		strings.Trim(parsed.Path, "/")+parsed.RawQuery+parsed.Fragment != "" {
+	parsed, err := url.Parse(typed)
+	if err != nil || parsed.User != nil || strings.ContainsAny(parsed.Host, "*%") || strings.Trim(parsed.Path, "/")+parsed.RawQuery+parsed.Fragment != "" {
 		return "", false
 	}
-	switch parsed.Scheme {
-	case "http":
-		return "http://" + strings.TrimSuffix(parsed.Host, ":80"), true
-	case "https":
-		return "https://" + strings.TrimSuffix(parsed.Host, ":443"), true
-	}
-	return "", false
+	origin := devtools.Origin(parsed)
+	return origin, origin != ""
 }
 
 func readHealth(p *Profile, v *hujson.Value, _ string) error {

@@ -161,6 +161,5 @@ func originOf(address string) string {
 	if err != nil {
 		return ""
 	}
-	origin, _ := config.ParseOrigin(parsed.Scheme + "://" + parsed.Host)
-	return origin
+	return devtools.Origin(parsed)
 }

@@ -1,14 +1,13 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
-
-	"golang.org/x/net/idna"
 
 	"bp/devtools"
 	"bp/devtools/fault"
@@ -54,7 +53,7 @@ func webURL(typed string) (*url.URL, error) {
 		return nil, err
 	}
 	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+	if err != nil || devtools.Origin(parsed) == "" {
 		return nil, fault.Usage.Errorf("a login needs an http or https address, such as https://example.com/account")
 	}
 	return parsed, nil
@@ -106,7 +105,7 @@ func verdict(asked, final *url.URL, expect string, seen sight) (Status, string) 
 	case seen.netError != "":
 		return Failed, fmt.Sprintf("%s did not load (%s)", final.Host, seen.netError)
 	case !sameOrigin(asked, final):
-		return SignedOut, "the page ended on another origin, " + originOf(final)
+		return SignedOut, "the page ended on another origin, " + cmp.Or(devtools.Origin(final), final.Scheme+":")
 	case seen.HasForm:
 		return SignedOut, "the page shows a sign-in form"
 	case expect != "" && !seen.HasText:
@@ -119,14 +118,10 @@ func verdict(asked, final *url.URL, expect string, seen sight) (Status, string) 
 	return SignedIn, "the page loads, with no sign-in form"
 }
 
-func originOf(address *url.URL) string {
-	host, _ := idna.ToASCII(strings.ToLower(address.Host))
-	return address.Scheme + "://" + strings.TrimSuffix(host, map[string]string{"http": ":80", "https": ":443"}[address.Scheme])
-}
-
 // sameOrigin lets http become https, which browsers do by themselves.
 func sameOrigin(asked, final *url.URL) bool {
-	return originOf(final) == originOf(asked) || originOf(final) == strings.Replace(originOf(asked), "http:", "https:", 1)
+	wanted, got := devtools.Origin(asked), devtools.Origin(final)
+	return got == wanted || got == strings.Replace(wanted, "http:", "https:", 1)
 }
 
 func isUnder(path, asked string) bool {

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
+
+	"bp/devtools"
 )
 
 // formatVersion is that of the JSON inside an encrypted file.
@@ -131,11 +133,9 @@ func (o *Origin) check() error {
 func isString(value json.RawMessage) bool { return len(value) > 0 && value[0] == '"' }
 
 // webOrigin returns the origin of an http or https address, as a page spells it.
-func webOrigin(address string) (string, bool) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Hostname() == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return "", false
+func webOrigin(address string) (origin string, ok bool) {
+	if parsed, err := url.Parse(address); err == nil {
+		origin = devtools.Origin(parsed)
 	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
-	return parsed.Scheme + "://" + strings.TrimSuffix(strings.ToLower(parsed.Host), defaultPort), true
+	return origin, origin != ""
 }
