@@ -94,6 +94,6 @@ func (b *Board) pathProfile(path string) (*config.Profile, error) {
 		}
 	}
 	profile := b.Config.PathProfile(dir)
-	profile.Port = b.rememberedPort(b.StateDir(profile))
+	profile.Port = rememberedPort(b.StateDir(profile))
 	return profile, nil
 }

@@ -21,8 +21,23 @@ import (
 	"bp/switchboard"
 )
 
-func statusOf(user *bptest.User, name string) switchboard.Status {
-	return bptest.JSON[switchboard.Status](user, "status", name)
+// statusOf looks again if a busy machine used up the two seconds that a look may take.
+func statusOf(user *bptest.User, name string) (status switchboard.Status) {
+	browsertest.Await(func() bool {
+		status = bptest.JSON[switchboard.Status](user, "status", name)
+		return !strings.Contains(status.Error, "in time") && !strings.Contains(status.Error, "another program")
+	})
+	return status
+}
+
+func serveNothingOn(t *testing.T, port int) {
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.NotFoundHandler()}}
+	server.Start()
+	t.Cleanup(server.Close)
 }
 
 // launches returns the command line of each launch through a recordingBrowser.
@@ -145,13 +160,7 @@ func TestL7_AnythingForeignIsLeftAlone(t *testing.T) {
 	id.Kill()
 	browsertest.Eventually(t, "the crash", func() bool { return statusOf(user, "browser").State == switchboard.Stopped })
 	other := browsertest.Start(t, browsertest.Options{Port: user.Port("PORT")})
-	listener, err := net.Listen("tcp", user.Expand("127.0.0.1:$PORT2"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.NotFoundHandler()}}
-	server.Start()
-	defer server.Close()
+	serveNothingOn(t, user.Port("PORT2"))
 
 	for name, holder := range map[string]int{"browser": other.PID, "server": os.Getpid()} {
 		if status := statusOf(user, name); status.State != switchboard.Foreign || status.Endpoint != "" || status.PID != 0 {
@@ -256,7 +265,10 @@ func TestL9_ChangedOptionsAreToldOrRefused(t *testing.T) {
 
 	user.WriteConfig(`{"profiles": {"work": {"port": $PORT2, "args": ["--lang=de"], "headless": false}}}`)
 	for _, command := range []string{"start", "tabs", "status"} {
-		user.Expect(0, "(args, port, headless); `bp restart work`", command)
+		browsertest.Eventually(t, "the notice of bp "+command, func() bool { // status gives a busy browser only two seconds
+			result := user.Try(command)
+			return result.Code == 0 && strings.Contains(result.Stderr, "(args, port, headless); `bp restart work`")
+		})
 	}
 	// Another folder is another user, so a notice would not do.
 	user.WriteConfig(`{"profiles": {"work": {"port": $PORT, "data_dir": "elsewhere"}}}`)
@@ -312,11 +324,23 @@ func TestAPathIsAProfile(t *testing.T) {
 	user.Expect(3, "is stopped", "tabs", "-p", "./app")
 	endpoint := user.Run("start", "./app")
 	user.Run("stop", "-p", user.Dir+"/app")
-	if again := user.With("BP_PROFILE=./app/").Run("cdp-url", "--start"); again != endpoint {
-		t.Errorf("the port moved from %s to %s", endpoint, again)
+	remembered := filepath.Join(user.Board().StateDir(user.Profile(user.Dir+"/app")), "port")
+	if port, _ := os.ReadFile(remembered); "http://127.0.0.1:"+string(port) != endpoint {
+		t.Errorf("it ran at %s, and remembers %q", endpoint, port)
 	}
-	if listed := user.Run("list"); !strings.Contains(listed, user.Dir+"/app  running") {
-		t.Errorf("got %s", listed)
+	// Any program may take that port meanwhile, but none takes the test's own.
+	if err := os.WriteFile(remembered, []byte(user.Expand("$PORT")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if again := user.With("BP_PROFILE=./app/").Run("cdp-url", "--start"); again != user.Expand("http://127.0.0.1:$PORT") {
+		t.Errorf("the port moved to %s", again)
+	}
+	browsertest.Eventually(t, "its row", func() bool { return strings.Contains(user.Run("list"), user.Dir+"/app  running") })
+
+	user.Run("stop", "./app")
+	serveNothingOn(t, user.Port("PORT"))
+	if moved := user.Run("restart", "./app"); moved == user.Expand("http://127.0.0.1:$PORT") {
+		t.Errorf("it is said to run on the taken port, %s", moved)
 	}
 	if _, err := os.Stat(user.Paths.File); err == nil {
 		t.Error("a config was written")

@@ -2,6 +2,7 @@ package switchboard
 
 import (
 	"context"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -11,11 +12,13 @@ import (
 	"bp/switchboard/config"
 )
 
-// Named profiles count up from firstPort. Path profiles keep clear of them,
-// since a config may later name any port near those.
+// Named profiles count up from firstPort. The ports that no config names keep clear of those, and
+// are picked at random, so that two configs are unlikely ever to hand out the same address.
 const (
 	firstPort     = 9250
-	firstPathPort = 19250
+	firstDoorPort = 10300
+	firstPathPort = 18000
+	portsToPick   = 1600
 )
 
 // FreePort returns a port that nothing listens on and no profile of c has.
@@ -30,7 +33,7 @@ func (b *Board) freePortFrom(port int, c *config.Config) int {
 	}
 	dirs, _ := os.ReadDir(b.browsersDir())
 	for _, dir := range dirs {
-		claimed[b.rememberedPort(filepath.Join(b.browsersDir(), dir.Name()))] = true
+		claimed[rememberedPort(filepath.Join(b.browsersDir(), dir.Name()))] = true
 	}
 	for port < 65535 && (claimed[port] || !launcher.PortIsFree(port)) {
 		port++
@@ -38,7 +41,7 @@ func (b *Board) freePortFrom(port int, c *config.Config) int {
 	return port
 }
 
-func (*Board) rememberedPort(stateDir string) int {
+func rememberedPort(stateDir string) int {
 	text, _ := os.ReadFile(filepath.Join(stateDir, "port"))
 	port, _ := strconv.Atoi(string(text))
 	return port
@@ -53,9 +56,24 @@ func (b *Board) withPathPort(ctx context.Context, p *config.Profile, lost int) (
 	}
 	defer unlock()
 	placed := *p
-	if placed.Port = b.rememberedPort(b.StateDir(p)); placed.Port != lost {
+	if placed.Port = rememberedPort(b.StateDir(p)); placed.Port != lost {
 		return &placed, nil
 	}
-	placed.Port = b.freePortFrom(firstPathPort, b.Config)
-	return &placed, atomicfile.Write(filepath.Join(b.StateDir(p), "port"), []byte(strconv.Itoa(placed.Port)))
+	placed.Port, err = b.pickPort(p, firstPathPort)
+	return &placed, err
+}
+
+// Door returns the port on which the switchboard serves a remote profile alone, or 0 if it has had none.
+func (b *Board) Door(p *config.Profile) int {
+	return rememberedPort(b.StateDir(p))
+}
+
+// NewDoor picks such a port and remembers it. It is for the switchboard itself.
+func (b *Board) NewDoor(p *config.Profile) (int, error) {
+	return b.pickPort(p, firstDoorPort)
+}
+
+func (b *Board) pickPort(p *config.Profile, first int) (int, error) {
+	port := b.freePortFrom(first+rand.IntN(portsToPick), b.Config)
+	return port, atomicfile.Write(filepath.Join(b.StateDir(p), "port"), []byte(strconv.Itoa(port)))
 }

@@ -40,6 +40,9 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 		}
 	}
 	ending, err := b.stopLocal(ctx, p, local)
+	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken && p.IsPath { // it gets another port when it starts
+		return false, nil
+	}
 	switch ending {
 	case launcher.Killed:
 		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
