@@ -20,6 +20,9 @@ func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done f
 	// The switchboard starts a browser for its health check too. A profile that
 	// lacks a ${VAR} here is read only in part, and may be valid there.
 	if !p.KeepAlive && p.Health == nil && p.Err == nil {
+		if to == Running {
+			b.EndRest(p) // from when it had such a member, which it may get again
+		}
 		return func() {}, nil
 	}
 	if done, err = atomicfile.Lock(ctx, b.restPath(p)); err != nil {
@@ -46,10 +49,10 @@ func (b *Board) restAll(ctx context.Context) error {
 	return nil
 }
 
-// Rests reports whether a keep_alive profile was stopped on purpose.
+// Rests reports whether a profile was stopped on purpose. A remote one never is, and no start would end its rest.
 func (b *Board) Rests(p *config.Profile) bool {
 	_, err := os.Stat(b.restPath(p))
-	return err == nil
+	return err == nil && !p.IsRemote()
 }
 
 // EndRest lets KeepAlive start a profile that was stopped on purpose.
