@@ -28,6 +28,8 @@ type Order struct {
 	Profile string `json:"profile"`
 	// Variables are the caller's values of the profile's ${VAR}s. The order fails if others are in use.
 	Variables map[string]string `json:"variables,omitempty"`
+	// Launched says that the caller has just started the browser, so its values are the ones in use.
+	Launched bool `json:"launched,omitempty"`
 	// Hold puts headers and proxy credentials in force in the running browser.
 	Hold   bool         `json:"hold,omitempty"`
 	Tunnel *TunnelOrder `json:"tunnel,omitempty"`

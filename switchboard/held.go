@@ -23,7 +23,7 @@ func (b *Board) withHold(ctx context.Context, browser *Browser) (*Browser, error
 	if browser.SocketOnly() {
 		return nil, fault.Usage.Errorf(`profile %q: "headers" cannot be applied through a ws(s) url, where each connection may get a browser of its own; remove them, or use an http(s) url`, p.Name)
 	}
-	if _, err := b.order(ctx, p, Order{Hold: true}); err != nil {
+	if _, err := b.order(ctx, p, Order{Hold: true, Launched: browser.Launched}); err != nil {
 		return nil, fmt.Errorf("cannot apply the headers or proxy credentials of %q: %w", p.Name, err)
 	}
 	return browser, nil

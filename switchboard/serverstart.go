@@ -125,12 +125,23 @@ func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 // ReviveServer brings back a switchboard that was killed, since tools still
 // point at its address. If it cannot, it says so once and gives up.
 func (b *Board) ReviveServer(ctx context.Context) {
-	if file, running := b.Server(); file == nil || running || b.Resident != nil {
+	wasKilled := func() bool {
+		file, running := b.Server()
+		return file != nil && !running
+	}
+	if b.Resident != nil || !wasKilled() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, b.Config.LaunchTimeout)
 	defer cancel()
-	if _, err := b.ensureServer(ctx); err != nil && ctx.Err() == nil {
+	unlock, err := atomicfile.Lock(ctx, b.ServerPath())
+	if err == nil {
+		defer unlock()
+		if wasKilled() { // one that is being stopped looks the same, until its lock is free
+			_, err = b.spawnServer(ctx)
+		}
+	}
+	if err != nil && ctx.Err() == nil {
 		b.Noticef("The switchboard had ended, and stays off: %v.", err)
 		if !b.serverRuns() {
 			_ = os.Remove(b.ServerPath())

@@ -35,15 +35,20 @@ type Config struct {
 
 // Load reads the config. A fault inside one profile makes only that profile invalid.
 func Load(paths Paths) (*Config, error) {
-	return LoadWith(paths, nil)
+	data, err := paths.Read()
+	if err != nil {
+		return nil, err
+	}
+	return Parse(paths, data)
 }
 
 // Parse is Load for a file's bytes.
 func Parse(paths Paths, data []byte) (*Config, error) {
-	return parse(paths, data, nil)
+	return ParseWith(paths, data, nil)
 }
 
-func parse(paths Paths, data []byte, given map[string]string) (*Config, error) {
+// ParseWith is Parse with values for ${VAR} that outrank this process's environment.
+func ParseWith(paths Paths, data []byte, given map[string]string) (*Config, error) {
 	doc, err := parseDocument(paths.File, data)
 	if err != nil {
 		return nil, err
@@ -113,6 +118,11 @@ func (c *Config) Find(name string) *Profile {
 		}
 	}
 	return nil
+}
+
+// IsBlank reports whether the file is missing or has no bytes, as it is for a moment while an editor saves it.
+func (c *Config) IsBlank() bool {
+	return len(c.doc.text) == 0
 }
 
 // Names lists the profiles' names in the file's order.

@@ -30,9 +30,9 @@ type document struct {
 	root *hujson.Value // nil if the file holds no more than comments
 }
 
-// readFile returns a file's bytes. A missing file is an empty one.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+// Read returns the config file's bytes. A missing file is an empty one.
+func (p Paths) Read() ([]byte, error) {
+	file, err := os.Open(p.File)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -27,7 +27,7 @@ func Edit(ctx context.Context, paths Paths, change func(*Config) (*Config, error
 		return nil, err
 	}
 	defer unlock()
-	data, err := readFile(paths.File)
+	data, err := paths.Read()
 	if err != nil {
 		return nil, err
 	}

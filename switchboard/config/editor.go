@@ -22,7 +22,7 @@ const starter = `// bp's config. Comments and trailing commas are fine; "bp conf
 // Editor returns the user's editor, ready to be run on the config. It writes a starter config if there is none.
 func Editor(ctx context.Context, paths Paths) (*exec.Cmd, error) {
 	// A config that does not parse is the very reason to open it.
-	if data, err := readFile(paths.File); err != nil {
+	if data, err := paths.Read(); err != nil {
 		return nil, err
 	} else if len(data) == 0 {
 		if _, err := Edit(ctx, paths, orStarter); err != nil {
@@ -50,7 +50,7 @@ func Editor(ctx context.Context, paths Paths) (*exec.Cmd, error) {
 }
 
 func orStarter(now *Config) (*Config, error) {
-	if len(now.doc.text) > 0 {
+	if !now.IsBlank() {
 		return now, nil
 	}
 	return Parse(now.Paths, []byte(starter))

@@ -108,31 +108,6 @@ func eachMember(v *hujson.Value, visit func(name string, value *hujson.Value) er
 	return 0, nil
 }
 
-// readExpanded reads text and fills in each ${VAR}. A bare "$" stays, as passwords hold them.
-func readExpanded(p *Profile, v *hujson.Value) (string, error) {
-	rest, err := readString(v)
-	if err != nil {
-		return "", err
-	}
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(rest, "${")
-		out.WriteString(before)
-		if !found {
-			return out.String(), nil
-		}
-		var name string
-		if name, rest, found = strings.Cut(after, "}"); !found {
-			return "", errors.New(`has a "${" with no "}"`)
-		}
-		value := p.variable(name)
-		if value == "" {
-			return "", fmt.Errorf("needs the environment variable %s, which is not set", name)
-		}
-		out.WriteString(value)
-	}
-}
-
 // unknownName suggests the name that was probably meant.
 func unknownName(what, name string, known []string) error {
 	if meant := Closest(name, known); meant != "" {

@@ -2,17 +2,38 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
+	"strings"
+
+	"github.com/tailscale/hujson"
 )
 
-// LoadWith is Load with values for ${VAR} that outrank this process's environment.
-func LoadWith(paths Paths, given map[string]string) (*Config, error) {
-	data, err := readFile(paths.File)
+// readExpanded reads text and fills in each ${VAR}. A bare "$" stays, as passwords hold them.
+func readExpanded(p *Profile, v *hujson.Value) (string, error) {
+	rest, err := readString(v)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	return parse(paths, data, given)
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(rest, "${")
+		out.WriteString(before)
+		if !found {
+			return out.String(), nil
+		}
+		var name string
+		if name, rest, found = strings.Cut(after, "}"); !found {
+			return "", errors.New(`has a "${" with no "}"`)
+		}
+		value := p.variable(name)
+		if value == "" {
+			return "", fmt.Errorf("needs the environment variable %s, which is not set", name)
+		}
+		out.WriteString(value)
+	}
 }
 
 // variable returns the value of a ${VAR}, and notes that the profile depends on it.

@@ -30,7 +30,8 @@ func (s *Server) control(w http.ResponseWriter, r *http.Request) {
 			answer, err = s.Fill(r.Context(), order)
 		}
 	case switchboard.SwitchedPath:
-		answer.Moved = s.cutStale()
+		s.cutStale()
+		answer.Moved = int(s.links.moved.Swap(0))
 	case switchboard.StopPath:
 		s.stop(errAskedToStop)
 	default:
@@ -53,7 +54,7 @@ func (s *Server) Fill(ctx context.Context, order switchboard.Order) (answer swit
 	}
 	profile, err := board.Lookup(order.Profile) // it may be invalid until it has the caller's variables
 	if err == nil {
-		err = s.settings.bind(profile, order.Variables)
+		err = s.settings.bind(profile, order.Variables, order.Launched)
 	}
 	if err == nil {
 		board, profile, err = s.Profile(profile.Name)

@@ -20,12 +20,8 @@ func CheckHealth(ctx context.Context, s *Server) {
 	var checks sync.WaitGroup
 	defer checks.Wait()
 	everyTick(ctx, func() {
-		board, err := s.Board()
-		if err != nil {
-			return
-		}
-		for _, p := range board.Config.Profiles {
-			if p.Err != nil || p.Health == nil || p.Health.URL == "" || board.Rests(p) {
+		for _, p := range s.profiles() {
+			if p.Err != nil || p.Health == nil || p.Health.URL == "" || s.home.Rests(p) {
 				continue
 			}
 			w := cmp.Or(watches[p.Name], &watch{})

@@ -173,6 +173,21 @@ func serve(t testing.TB, user *bptest.User) (said func() string) {
 	return said
 }
 
+// meanwhile repeats something until stop is called, or the test ends.
+func meanwhile(t testing.TB, do func()) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var repeating sync.WaitGroup
+	repeating.Go(func() {
+		for ctx.Err() == nil {
+			do()
+		}
+	})
+	return func() {
+		cancel()
+		repeating.Wait()
+	}
+}
+
 // wantNoSecret looks in the texts and in every file of the state folder.
 func wantNoSecret(t testing.TB, user *bptest.User, texts ...string) {
 	t.Helper()

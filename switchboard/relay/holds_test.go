@@ -82,7 +82,10 @@ func TestHeadersReachTheirOriginFromEveryTabAndNoOther(t *testing.T) {
 
 	rotated := user.With("KEY=rotated")
 	refused := rotated.Expect(1, "bp restart a", "open-tab", own.URL+"/never")
+	root := user.Run("cdp-url", "--follow")
+	stop := meanwhile(t, func() { get(root + "/json/version") }) // a tool that reconnects must not bring the old value back
 	rotated.Run("restart", "a")
+	stop()
 	browsertest.Open(t, browser, own.URL+"/restarted")
 	own.want(t, "rotated", "/restarted")
 
@@ -103,6 +106,10 @@ func TestWindowRestoresNoTabAheadOfItsHeaders(t *testing.T) {
 	user.Run("restart")
 	if tabs := user.Run("tabs"); strings.Contains(tabs, "/old-tab") {
 		t.Errorf("restored:\n%s", tabs)
+	}
+	browsertest.Open(t, browser, own.URL+"/new-tab") // by when a restored tab has loaded too
+	if own.want(t, "key", "/new-tab"); strings.Count(own.seen.String(), "/old-tab") != 1 {
+		t.Errorf("the old tab loaded again:\n%s", &own.seen)
 	}
 	user.WriteConfig(plain)
 	user.Run("restart")

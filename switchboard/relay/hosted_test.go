@@ -14,6 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"bp/cmd/bp/bptest"
+	"bp/switchboard"
 )
 
 func hosted(t *testing.T, address string) *bptest.User {
@@ -187,10 +188,15 @@ func TestEditedAddressClosesConnectionsToTheOldOne(t *testing.T) {
 	user := hosted(t, old.URL)
 	user.Run("switch", "grid")
 	root := user.Run("cdp-url", "--follow")
-	socket := dial(t, root+"/cdp")
-	check(t, os.WriteFile(user.Paths.File, []byte("{ half an edit"), 0o600))
-	wantGet(t, root+"/json/version", http.StatusServiceUnavailable, "config.jsonc")
-	wantReply(t, socket, "Target.getTargets")
+	socket, token := dial(t, root+"/cdp"), "Bearer "+server(t, user).Token
+	for text, refusal := range map[string]string{"{ half an edit": "config.jsonc", "": "no longer in the config"} { // an editor empties the file first
+		check(t, os.WriteFile(user.Paths.File, []byte(text), 0o600))
+		wantGet(t, root+"/json/version", http.StatusServiceUnavailable, refusal)
+		if status, body := request(http.MethodPost, root+switchboard.SwitchedPath, "Authorization", token); status != http.StatusOK {
+			t.Fatalf("having it look over its connections: %d %s", status, body)
+		}
+		wantReply(t, socket, "Target.getTargets")
+	}
 
 	user.WriteConfig(fmt.Sprintf(`{"profiles": {"grid": {"url": %q}, "loop": {"url": %q}}}`, current.URL, root+"/p/loop"))
 	user.Run("switch", "grid")

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -66,8 +67,6 @@ func intercept(ctx context.Context, browser *switchboard.Browser, rules func() *
 // old route to the network until Fetch is switched on for the page itself.
 func refreshLoaders(ctx context.Context, browser *switchboard.Browser) error {
 	targets, err := browser.Targets(ctx)
-	ctx, cancel := context.WithTimeout(ctx, refreshPatience)
-	defer cancel()
 	var refreshes sync.WaitGroup
 	for _, target := range targets {
 		if !slices.Contains([]string{"page", "iframe", "service_worker", "shared_worker"}, target.Type) {
@@ -76,12 +75,14 @@ func refreshLoaders(ctx context.Context, browser *switchboard.Browser) error {
 		refreshes.Go(func() {
 			if conn, err := browser.DialTarget(ctx, target.ID); err == nil { // else it has closed
 				defer conn.Close()
+				ctx, cancel := context.WithTimeout(ctx, refreshPatience)
+				defer cancel()
 				_ = conn.Call(ctx, "Fetch.enable", map[string]any{"patterns": []map[string]string{{"urlPattern": "bp:none"}}}, nil)
 			}
 		})
 	}
 	refreshes.Wait()
-	return err
+	return cmp.Or(err, ctx.Err())
 }
 
 type interceptor struct {

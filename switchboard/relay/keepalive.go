@@ -1,7 +1,6 @@
 package relay
 
 import (
-	"cmp"
 	"context"
 
 	"bp/switchboard"
@@ -12,19 +11,9 @@ import (
 func keepAlive(ctx context.Context, s *Server) {
 	var starting retries
 	defer starting.wait()
-	for _, p := range s.home.Config.Profiles {
-		s.home.EndRest(p)
-	}
 	everyTick(ctx, func() {
-		board, err := s.Board()
-		if err != nil {
-			return
-		}
-		for _, p := range board.Config.Profiles {
-			if own, err := s.settings.board(p.Name); p.Err != nil && err == nil { // a command may have brought the ${VAR} that it lacks
-				p = cmp.Or(own.Config.Find(p.Name), p)
-			}
-			if p.KeepAlive && !p.IsRemote() && !isAlive(board, p) && !board.Rests(p) {
+		for _, p := range s.profiles() {
+			if p.KeepAlive && !p.IsRemote() && !isAlive(s.home, p) && !s.home.Rests(p) {
 				starting.try(p.Name, func() { s.revive(ctx, p) })
 			}
 		}

@@ -55,6 +55,28 @@ func TestCommandsThatRaceShareOneSwitchboard(t *testing.T) {
 	user.Expect(0, "was not running", "serve", "--stop")
 }
 
+func TestACommandBesideAStopDoesNotUndoIt(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, twoProfiles)
+	user.Run("cdp-url", "--follow")
+	board := user.Board()
+	stop := meanwhile(t, func() { board.ReviveServer(t.Context()) })
+	user.Run("serve", "--stop")
+	stop()
+	if _, running := board.Server(); running {
+		t.Error("the switchboard was brought back")
+	}
+}
+
+func TestHealthIsCheckedOnceACommandHasBroughtTheVariables(t *testing.T) {
+	t.Parallel()
+	grid := newService(t, (*httptest.Server).Start)
+	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"grid": {"url": "%s/no-upgrade?token=${TOKEN}", "health": {"url": "site.test"}}}}`, grid.URL))
+	said := serve(t, user)
+	user.With("TOKEN="+secret).Run("switch", "grid")
+	browsertest.Eventually(t, "a check", func() bool { return strings.Contains(said(), "health of grid") })
+}
+
 func TestAnotherConfigsSwitchboardIsNotTrusted(t *testing.T) {
 	t.Parallel()
 	owner := bptest.New(t, twoProfiles)

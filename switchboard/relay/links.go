@@ -18,6 +18,7 @@ type link struct {
 	profile string
 	where   string
 	socket  bool
+	wasCut  bool
 
 	cancel context.CancelCauseFunc
 	done   chan struct{} // closed once nothing more can reach the browser
@@ -30,6 +31,8 @@ type links struct {
 	all map[*link]struct{}
 	// ended counts the links that have come and gone.
 	ended atomic.Int64
+	// moved counts the WebSockets that were cut, until a command asks.
+	moved atomic.Int64
 }
 
 // cutError is why a link was cut, in words for its client.
@@ -108,30 +111,31 @@ func (ls *links) remove(l *link) {
 	delete(ls.all, l)
 }
 
-// cut ends the chosen links, waits until they have let go, and counts the WebSockets among them.
-func (ls *links) cut(why cutError, chosen func(*link) bool) (sockets int) {
+// cut ends the chosen links, and waits until they have let go.
+func (ls *links) cut(why cutError, chosen func(*link) bool) {
 	var ending []*link
 	ls.mu.Lock()
 	for l := range ls.all {
-		if chosen(l) {
-			l.cancel(why)
-			ending = append(ending, l)
+		if !chosen(l) {
+			continue
 		}
+		if l.socket && !l.wasCut {
+			ls.moved.Add(1)
+		}
+		l.cancel(why)
+		l.wasCut, ending = true, append(ending, l)
 	}
 	ls.mu.Unlock()
 	for _, l := range ending {
-		if <-l.done; l.socket {
-			sockets++
-		}
+		<-l.done
 	}
-	return sockets
 }
 
 // cutStale ends the links that a new one to the same address would not be like.
-func (s *Server) cutStale() (sockets int) {
+func (s *Server) cutStale() {
 	var active *string
 	wheres := map[string]string{}
-	return s.links.cut("bp switched to another browser; connect again", func(l *link) bool {
+	s.links.cut("bp switched to another browser; connect again", func(l *link) bool {
 		if active == nil {
 			active = new(s.home.Active())
 		}
@@ -148,7 +152,7 @@ const unreadable = "?"
 
 func (s *Server) whereNow(name string) string {
 	board, err := s.settings.board(name)
-	if err != nil {
+	if err != nil || board.Config.IsBlank() {
 		return unreadable
 	}
 	switch profile, err := board.Lookup(name); {

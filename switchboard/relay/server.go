@@ -111,6 +111,11 @@ func (s *Server) claim(ctx context.Context, background bool) (listener net.Liste
 	if listener, err = net.Listen("tcp", file.Listen); err != nil {
 		return nil, nil, s.cannotListen(ctx, err)
 	}
+	if !background { // before anyone can see it run, or this could undo their `bp stop`
+		for _, p := range board.Config.Profiles {
+			board.EndRest(p)
+		}
+	}
 	s.settings = newSettings(board, file)
 	pulse := board.ServerPulse()
 	if err = board.WriteServer(file); err == nil {

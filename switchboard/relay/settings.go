@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -36,7 +37,7 @@ func newSettings(home *switchboard.Board, file *switchboard.ServerFile) *setting
 	return &settings{home: home, file: file, boards: map[string]*switchboard.Board{}, values: map[string]map[string]string{}}
 }
 
-// Board returns the config as it is now. Use it to list profiles, and Profile to work on one.
+// Board returns the config as it is now. Use Profile to work on one of its profiles.
 func (s *Server) Board() (*switchboard.Board, error) {
 	return s.settings.board("")
 }
@@ -52,15 +53,38 @@ func (s *Server) Profile(name string) (*switchboard.Board, *config.Profile, erro
 	}
 	profile, err := board.Profile(name)
 	if err == nil {
-		err = s.settings.bind(profile, profile.Variables)
+		err = s.settings.bind(profile, profile.Variables, false)
 	}
 	return board, profile, err
+}
+
+// profiles lists the config's profiles, or none while it cannot be read.
+// One that lacks a ${VAR} here is valid if a command has brought that.
+func (s *Server) profiles() []*config.Profile {
+	board, err := s.Board()
+	if err != nil {
+		return nil
+	}
+	profiles := slices.Clone(board.Config.Profiles)
+	for i, p := range profiles {
+		if p.Err == nil {
+			continue
+		}
+		if own, err := s.settings.board(p.Name); err == nil {
+			profiles[i] = cmp.Or(own.Config.Find(p.Name), p)
+		}
+	}
+	return profiles
 }
 
 func (s *settings) board(name string) (*switchboard.Board, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if text, _ := os.ReadFile(s.home.Config.File); !bytes.Equal(text, s.text) {
+	text, err := s.home.Config.Read()
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.Equal(text, s.text) {
 		s.text = text
 		clear(s.boards)
 	}
@@ -68,7 +92,7 @@ func (s *settings) board(name string) (*switchboard.Board, error) {
 		name = ""
 	}
 	if s.boards[name] == nil {
-		loaded, err := config.LoadWith(s.home.Config.Paths, s.values[name])
+		loaded, err := config.ParseWith(s.home.Config.Paths, text, s.values[name])
 		if err != nil {
 			return nil, err
 		}
@@ -79,22 +103,23 @@ func (s *settings) board(name string) (*switchboard.Board, error) {
 
 // bind makes values the profile's, and fails if others are in use. A local
 // browser's last until it is restarted, a remote one's until the switchboard is stopped.
-func (s *settings) bind(p *config.Profile, values map[string]string) error {
+// Those of whoever launched it outrank the last run's, which the switchboard may have taken up meanwhile.
+func (s *settings) bind(p *config.Profile, values map[string]string, launched bool) error {
 	if len(values) == 0 {
 		return nil
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	run, remedy := "", "bp serve --stop"
 	if !p.IsRemote() {
 		launch, _ := s.home.Local(p).Recorded()
 		run, remedy = launch.BrowserID, "bp restart "+p.Name
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if s.file == nil {
 		return errStopping
 	}
 	binding, bound := s.file.Bindings[p.Name]
-	if !bound || binding.Run != run {
+	if !bound || binding.Run != run || launched {
 		binding = switchboard.Binding{Run: run, Salt: rand.Text()}
 	}
 	hashes := map[string]string{}

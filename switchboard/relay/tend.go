@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"bp/devtools"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )
@@ -41,10 +42,11 @@ func (s *Server) tend() {
 		if log, err := os.Stat(s.home.ServerLogPath()); err == nil && log.Size() > maxLogBytes {
 			_ = os.Truncate(s.home.ServerLogPath(), 0)
 		}
-		// A fresh switch is left to its command, which counts what it moved.
-		if active, err := os.Stat(s.home.ActivePath()); err != nil || time.Since(active.ModTime()).Abs() > tendEvery {
-			s.cutStale()
+		// The command behind a fresh switch has yet to ask how many were moved.
+		if active, err := os.Stat(s.home.ActivePath()); err != nil || time.Since(active.ModTime()).Abs() > devtools.StepTimeout {
+			s.links.moved.Store(0)
 		}
+		s.cutStale()
 		s.tunnels.closeStale(s.whereNow)
 		s.tendHolds(&holding)
 		// Go would keep what a rush of clients needed for minutes.
@@ -59,12 +61,8 @@ func (s *Server) tend() {
 }
 
 func (s *Server) tendHolds(holding *retries) {
-	board, err := s.Board()
-	if err != nil {
-		return
-	}
 	names := s.holds.names() // a remote browser is left alone until it has been used
-	for _, p := range board.Config.Profiles {
+	for _, p := range s.profiles() {
 		if switchboard.NeedsHold(p) && !p.IsRemote() && !slices.Contains(names, p.Name) {
 			names = append(names, p.Name)
 		}
