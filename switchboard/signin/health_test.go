@@ -67,6 +67,7 @@ func TestHealthVerdicts(t *testing.T) {
 		"/account-intro": `<h1>Why you want an account</h1>`,
 		"/deeper/inbox":  `<h1>Inbox</h1><input type="password" hidden>`,
 		"/script":        `<h1>Dashboard</h1><script>fetch("/forbidden").then(() => setTimeout(() => location = "/account-intro", 300))</script>`,
+		"/busy":          `<h1>Dashboard</h1><script>setTimeout(() => { for (const end = Date.now() + 2500; Date.now() < end;); fetch("/forbidden").then(() => location = "/account-intro") }, 300)</script>`,
 		"/pushed":        `<h1>Dashboard</h1><script>setTimeout(() => history.pushState(null, "", "/welcome"), 100)</script>`,
 		"/meta":          `<meta http-equiv="refresh" content="3; url=/account-intro">`,
 		"/shadow":        `<div><template shadowrootmode="open"><input type="password"></template></div>`,
@@ -99,6 +100,7 @@ func TestHealthVerdicts(t *testing.T) {
 		{"/account", "", signin.SignedOut, "another path"}, // a public page that ends in 200
 		{"/away", "account", signin.SignedOut, "another origin"},
 		{"/script", "", signin.SignedOut, "another path"},
+		{"/busy", "", signin.SignedOut, "another path"},
 		{"/pushed", "", signin.SignedOut, "another path"},
 		{"/login", "", signin.SignedOut, "sign-in form"},
 		{"/shadow", "", signin.SignedOut, "sign-in form"},
@@ -126,9 +128,14 @@ func TestHealthVerdicts(t *testing.T) {
 	}
 	checks.Wait()
 
-	if mute := check(t, home, signin.Check{URL: site.App + "/stream", Timeout: 2 * time.Second}); mute.OK || mute.Status == signin.SignedOut {
-		t.Errorf("a site that never answers: %+v", mute)
-	}
+	patience := time.Second
+	browsertest.Eventually(t, "a check to wait for a site that never answers", func() bool { // on a busy machine, time runs out at an earlier step
+		mute := check(t, home, signin.Check{URL: site.App + "/stream", Timeout: patience})
+		if patience *= 2; mute.OK || mute.Status == signin.SignedOut {
+			t.Errorf("got %+v", mute)
+		}
+		return strings.Contains(mute.Reason, "did not finish loading")
+	})
 	if log, err := os.ReadFile(signin.LogPath(home.Board(), home.Profile("work"))); err != nil || strings.Contains(string(log), signintest.Secret) {
 		t.Errorf("the log is missing, or holds a redirect's code: %v\n%s", err, log)
 	}

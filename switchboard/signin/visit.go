@@ -47,6 +47,7 @@ func survey(ctx context.Context, tab *devtools.Conn, expect string, into *sight)
 type visit struct {
 	sight
 	tab      *devtools.Conn
+	events   *devtools.Events
 	frame    string
 	document string               // the id of the request for the top document
 	pending  map[string]time.Time // when each open request began
@@ -66,7 +67,7 @@ func look(ctx context.Context, browser *devtools.Endpoint, address, expect strin
 }
 
 func (v *visit) run(ctx context.Context, address, expect string) error {
-	events := v.tab.Listen("Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed",
+	v.events = v.tab.Listen("Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed",
 		"Page.domContentEventFired", "Page.navigatedWithinDocument", "Page.frameScheduledNavigation", "Page.javascriptDialogOpening", "Fetch.requestPaused", "Fetch.authRequired")
 	v.tab.Send(ctx, "Page.enable", nil)
 	v.tab.Send(ctx, "Network.enable", nil)
@@ -84,16 +85,14 @@ func (v *visit) run(ctx context.Context, address, expect string) error {
 	defer poll.Stop()
 	for {
 		select {
-		case <-events.Ready():
-			for event, ok := events.Poll(); ok; event, ok = events.Poll() {
-				v.note(ctx, event)
-			}
+		case <-v.events.Ready():
+			v.catchUp(ctx)
 		case <-navigated:
 			if navigated = nil; navigation.Wait(nil) != nil && ctx.Err() == nil {
 				return navigation.Wait(nil)
 			}
-		case now := <-poll.C:
-			if over, err := v.judge(ctx, now, expect); over || err != nil {
+		case <-poll.C:
+			if over, err := v.judge(ctx, expect); over || err != nil {
 				return err
 			}
 		case <-v.tab.Done():
@@ -104,32 +103,45 @@ func (v *visit) run(ctx context.Context, address, expect string) error {
 	}
 }
 
-func (v *visit) judge(ctx context.Context, now time.Time, expect string) (over bool, err error) {
-	if v.netError != "" {
-		return v.netError != aborted || now.After(v.calm), nil // another navigation may have cut this one short
+func (v *visit) judge(ctx context.Context, expect string) (over bool, err error) {
+	if v.catchUp(ctx); v.netError != "" {
+		return v.netError != aborted || time.Now().After(v.calm), nil // another navigation may have cut this one short
 	}
-	waited := now.Sub(v.parsed)
-	if v.parsed.IsZero() || waited < restlessTime && !v.isQuiet(now) {
+	if !v.isSettled() {
 		return false, nil
 	}
 	briefly, cancel := context.WithTimeout(ctx, lateTime) // a dialog would block it, and is answered by the caller's loop
 	defer cancel()
-	if err := survey(briefly, v.tab, expect, &v.sight); err != nil {
-		if errors.Is(err, devtools.ErrConnLost) {
-			return true, err
-		}
-		return false, nil // the page has just moved on
+	seen, parsed, waited := v.sight, v.parsed, time.Since(v.parsed)
+	err = survey(briefly, v.tab, expect, &seen)
+	if errors.Is(err, devtools.ErrConnLost) {
+		return true, err
 	}
+	// A page that was busy only seemed quiet, and may have moved on by the time that it answers.
+	if v.catchUp(ctx); err != nil || !v.parsed.Equal(parsed) || !v.isSettled() {
+		return false, nil
+	}
+	v.sight = seen
 	return v.HasText || v.HasForm || v.status >= 400 || waited > lateTime, nil
 }
 
-func (v *visit) isQuiet(now time.Time) bool {
+func (v *visit) isSettled() bool {
+	return !v.parsed.IsZero() && (time.Since(v.parsed) >= restlessTime || v.isQuiet())
+}
+
+func (v *visit) isQuiet() bool {
 	for _, began := range v.pending {
-		if now.Sub(began) < lateTime {
+		if time.Since(began) < lateTime {
 			return false
 		}
 	}
-	return now.After(v.calm)
+	return time.Now().After(v.calm)
+}
+
+func (v *visit) catchUp(ctx context.Context) {
+	for event, ok := v.events.Poll(); ok; event, ok = v.events.Poll() {
+		v.note(ctx, event)
+	}
 }
 
 func (v *visit) calmAfter(wait time.Duration) {
