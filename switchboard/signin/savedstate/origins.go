@@ -57,6 +57,9 @@ func (s Source) originsWithoutSettings(ctx context.Context) (addresses []string,
 		s.Notice("This remote browser cannot list its sites, so localStorage is saved only for those that are open in a tab.")
 		return addresses, nil
 	}
+	if err := s.AwaitStorageCommit(ctx); err != nil { // the site of the newest login is not in the files yet
+		return nil, err
+	}
 	dir := s.storageDir()
 	err = eachLevelDBKey(dir, func(key []byte) {
 		if origin, ok := bytes.CutPrefix(key, []byte("META:")); ok {
