@@ -2,7 +2,6 @@ package devtools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/mafredri/cdp/protocol/storage"
@@ -19,23 +18,4 @@ func (e *Endpoint) FlushCookies(ctx context.Context) error {
 		return fmt.Errorf("cannot flush cookies to disk: %w", err)
 	}
 	return nil
-}
-
-// WithScratchTab runs work in a new blank background tab, and closes the tab even when ctx has ended.
-func (e *Endpoint) WithScratchTab(ctx context.Context, work func(tab *Conn) error) (err error) {
-	id, err := e.OpenBackgroundTab(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if closeErr := e.CloseTabs(context.WithoutCancel(ctx), id); !errors.Is(err, ErrConnLost) {
-			err = errors.Join(err, closeErr)
-		}
-	}()
-	tab, err := e.DialTarget(ctx, id)
-	if err != nil {
-		return err
-	}
-	defer tab.Close()
-	return work(tab)
 }

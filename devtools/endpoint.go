@@ -17,6 +17,8 @@ type Endpoint struct {
 	base url.URL
 	// numericHost replaces the Host header once the browser has refused a name there.
 	numericHost atomic.Pointer[string]
+	// scratchDir is where scratch tabs are noted while they are open.
+	scratchDir atomic.Pointer[string]
 }
 
 // At returns the plain HTTP endpoint on a host and port.

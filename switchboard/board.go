@@ -74,6 +74,10 @@ func (b *Board) StateDir(p *config.Profile) string {
 	return filepath.Join(b.browsersDir(), p.Name)
 }
 
+func (b *Board) scratchDir(p *config.Profile) string {
+	return filepath.Join(b.StateDir(p), "scratch")
+}
+
 // Local describes a local profile to the launcher.
 func (b *Board) Local(p *config.Profile) launcher.Local {
 	return launcher.Local{

@@ -69,7 +69,7 @@ func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error
 		return nil, found.err
 	}
 	b.NoteChanges(p, found.changed)
-	return b.withHold(ctx, found.browser)
+	return b.ready(ctx, found.browser)
 }
 
 // Start is Connect, but launches a local browser that is stopped. Every launch goes through here.
@@ -101,7 +101,7 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 	} else if !launched {
 		b.NoteChanges(p, status.Changed)
 	}
-	return b.withHold(ctx, found.browser)
+	return b.ready(ctx, found.browser)
 }
 
 // launch also returns the profile, since a path profile may have been given a port.

@@ -14,9 +14,10 @@ func NeedsHold(p *config.Profile) bool {
 	return len(p.Headers) > 0 || p.ProxyUser != nil
 }
 
-// withHold returns the browser once the switchboard has put such options in force.
-func (b *Board) withHold(ctx context.Context, browser *Browser) (*Browser, error) {
+// ready returns the browser once no killed command's tab is left in it, and the switchboard has put such options in force.
+func (b *Board) ready(ctx context.Context, browser *Browser) (*Browser, error) {
 	p := browser.Profile
+	browser.TendScratchTabs(ctx, b.scratchDir(p))
 	if !NeedsHold(p) {
 		return browser, nil
 	}

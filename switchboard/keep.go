@@ -111,7 +111,9 @@ func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
 
 // restore only fills gaps, because a folder that outlived a crash is newer than the file.
 func (b *Board) restore(ctx context.Context, p *config.Profile, instance launcher.Instance, kept *savedstate.State) error {
-	if err := kept.FillIn(ctx, devtools.Local(instance.Port)); err != nil {
+	endpoint := devtools.Local(instance.Port)
+	endpoint.TendScratchTabs(ctx, b.scratchDir(p))
+	if err := kept.FillIn(ctx, endpoint); err != nil {
 		return fmt.Errorf("%q is running, but not yet with its logins from %s: %w; run `bp start %s` again, with a longer --timeout if it has many sites", p.Name, keptPath(p), err, p.Name)
 	}
 	return atomicfile.WriteQuick(b.restoredPath(p), []byte(instance.BrowserID))
@@ -139,6 +141,7 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 	if err != nil {
 		return err
 	}
+	browser.TendScratchTabs(ctx, b.scratchDir(p))
 	state, err := b.StateSource(browser).Capture(ctx, savedstate.Scope{})
 	if err != nil {
 		return err
