@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"html"
 	"os"
@@ -38,6 +39,8 @@ func (l launchd) label() string { return "local." + l.name + ".serve" }
 
 func (launchd) domain() string { return "gui/" + strconv.Itoa(os.Getuid()) }
 
+func (l launchd) target() string { return l.domain() + "/" + l.label() }
+
 func (l launchd) file() string {
 	return filepath.Join(xdg.Home, "Library", "LaunchAgents", l.label()+".plist")
 }
@@ -56,22 +59,18 @@ func (l launchd) start(ctx context.Context) error {
 	if err := l.stop(ctx); err != nil {
 		return err
 	}
+	_, _ = run(ctx, "launchctl", "enable", l.target()) // a label that was once disabled stays so, and would not load
 	_, err := run(ctx, "launchctl", "bootstrap", l.domain(), l.file())
 	return err
 }
 
-func (l launchd) stop(ctx context.Context) (err error) {
-	target := l.domain() + "/" + l.label()
-	loaded := func() bool {
-		_, err := run(ctx, "launchctl", "print", target)
-		return err == nil
+// stop goes by whether the job is still listed. bootout returns before it has gone, and may call that a failure.
+func (l launchd) stop(ctx context.Context) error {
+	_, said := run(ctx, "launchctl", "bootout", l.target())
+	for giveUp := time.Now().Add(commandPatience); time.Now().Before(giveUp); time.Sleep(50 * time.Millisecond) {
+		if _, unknown := run(ctx, "launchctl", "print", l.target()); unknown != nil {
+			return ctx.Err()
+		}
 	}
-	if loaded() {
-		_, err = run(ctx, "launchctl", "bootout", target)
-	}
-	// It returns before the job has gone, and loading it again would fail until then.
-	for giveUp := time.Now().Add(commandPatience); err == nil && loaded() && time.Now().Before(giveUp); {
-		time.Sleep(50 * time.Millisecond)
-	}
-	return err
+	return errors.Join(fmt.Errorf("launchd still runs %s; try again", l.label()), said)
 }
