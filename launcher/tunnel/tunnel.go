@@ -25,6 +25,7 @@ func SSH(destination string, port int) []string {
 		"ssh", "-N",
 		"-o", "BatchMode=yes", // nobody is there to answer a prompt
 		"-o", "ControlPath=none", // a shared master would keep the forward after bp has gone
+		"-o", "ExitOnForwardFailure=no", // the user's own session may hold the forwards that their config adds
 		"-o", "ServerAliveInterval=5", "-o", "ServerAliveCountMax=3",
 		"-L", "127.0.0.1:" + PortMark + ":127.0.0.1:" + strconv.Itoa(port),
 		"--", destination,
@@ -87,7 +88,7 @@ func (t *Tunnel) start(command Command) error {
 	}
 	cmd := exec.Command(lookPath(t.program, command.Env), args...)
 	cmd.Dir, cmd.Env, cmd.Stderr = command.Dir, command.Env, &t.said
-	cmd.WaitDelay = 200 * time.Millisecond // a child of its own may hold the pipe
+	cmd.WaitDelay = time.Second // a child of its own may hold the pipe
 	process.Detach(cmd)
 	if err := cmd.Start(); err != nil {
 		return err

@@ -30,6 +30,7 @@ KbdInteractiveAuthentication no
 PermitOpen 127.0.0.1:*
 `
 
+// clientConfig has a forward of its own that cannot be opened, as when the user is logged in too.
 const clientConfig = `Host wrong-key
   IdentityFile %[1]s/stranger
 Host unknown-host
@@ -39,6 +40,8 @@ Host * !wrong-key
 Host *
   HostName 127.0.0.1
   Port %[2]d
+  LocalForward 127.0.0.1:%[2]d 127.0.0.1:%[2]d
+  ExitOnForwardFailure yes
   IdentitiesOnly yes
   IdentityAgent none
   UserKnownHostsFile %[1]s/known_hosts
