@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/godbus/dbus/v5"
+
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
@@ -53,7 +55,8 @@ func TestALaunchWithoutTheKeyringIsRefused(t *testing.T) {
 	t.Parallel()
 	site := newLoginSite(t)
 	cron := bptest.New(t, `{"profiles": {"desk": {"port": $PORT}, "server": {"port": $PORT2}}}`).With("DBUS_SESSION_BUS_ADDRESS=", "XDG_RUNTIME_DIR=")
-	desktop := cron.With(startKeyring(t)...)
+	session := startKeyring(t)
+	desktop := cron.With(session...)
 	desk, server := devtools.Local(cron.Port("PORT")), devtools.Local(cron.Port("PORT2"))
 
 	desktop.Run("start", "desk")
@@ -65,6 +68,15 @@ func TestALaunchWithoutTheKeyringIsRefused(t *testing.T) {
 		t.Fatal(err)
 	}
 	cron.Expect(1, "would delete the logins", "start", "desk")
+	wallet, err := dbus.Connect(strings.TrimPrefix(session[len(session)-1], "DBUS_SESSION_BUS_ADDRESS="))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := wallet.RequestName("org.kde.kwalletd6", 0); err != nil {
+		t.Fatal(err)
+	}
+	desktop.With("XDG_CURRENT_DESKTOP=").Expect(1, "cannot tell whether that is KWallet", "start", "desk")
+	_ = wallet.Close()
 	desktop.Run("start", "desk")
 	site.visit(t, desk, "ada", "")
 	desktop.Run("stop", "desk")

@@ -5,6 +5,7 @@ package keyring
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -24,8 +25,12 @@ func Choose(ctx context.Context, pinned, profilePath string, hasDisplay bool) (s
 		desktop := desktopStore(os.Getenv)
 		switch {
 		case holdsKeyringCookies(profilePath): // it was opened by hand, on a desktop
-			if store = desktop; store == Basic {
-				store = Libsecret
+			if store = desktop; store != Basic {
+				break
+			}
+			if store = Libsecret; walletRuns(ctx) { // KDE answers for that store too, but keeps the browser's key elsewhere
+				return "", errors.New("its cookies are encrypted with a keyring, and outside the desktop bp cannot tell whether that is KWallet. " +
+					`The wrong one would delete the logins. Start it once from the desktop session, or put "--password-store=kwallet6" (or kwallet5, or gnome-libsecret) in its "args"`)
 			}
 		case pinned == "" && desktop != Basic && reach(ctx, desktop, hasDisplay) == nil:
 			return desktop, nil

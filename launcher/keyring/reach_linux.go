@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,7 @@ func HasSessionBus() bool {
 	return err == nil
 }
 
-// reach asks the keyring's service whether it could hand out the key.
-func reach(ctx context.Context, store string, hasDisplay bool) error {
+func onSessionBus(ctx context.Context, ask func(context.Context, *dbus.Conn) error) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	// The library would find a bus that the browser, going by the environment, does not.
@@ -40,17 +40,32 @@ func reach(ctx context.Context, store string, hasDisplay bool) error {
 	if err := bus.Hello(); err != nil {
 		return err
 	}
-	var locked bool
-	if version, isWallet := strings.CutPrefix(store, "kwallet"); isWallet {
-		locked, err = walletLocked(ctx, bus, version)
-	} else {
-		err = bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/aliases/default").
-			CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.freedesktop.Secret.Collection", "Locked").Store(&locked)
-	}
-	if err == nil && locked && !hasDisplay {
-		return errLocked
-	}
-	return err
+	return ask(ctx, bus)
+}
+
+// reach asks the keyring's service whether it could hand out the key.
+func reach(ctx context.Context, store string, hasDisplay bool) error {
+	return onSessionBus(ctx, func(ctx context.Context, bus *dbus.Conn) (err error) {
+		var locked bool
+		if version, isWallet := strings.CutPrefix(store, "kwallet"); isWallet {
+			locked, err = walletLocked(ctx, bus, version)
+		} else {
+			err = bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/aliases/default").
+				CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.freedesktop.Secret.Collection", "Locked").Store(&locked)
+		}
+		if err == nil && locked && !hasDisplay {
+			return errLocked
+		}
+		return err
+	})
+}
+
+func walletRuns(ctx context.Context) bool {
+	var names []string
+	_ = onSessionBus(ctx, func(ctx context.Context, bus *dbus.Conn) error { // reach reports a failure
+		return bus.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.ListNames", 0).Store(&names)
+	})
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(name, "org.kde.kwalletd") })
 }
 
 func walletLocked(ctx context.Context, bus *dbus.Conn, version string) (bool, error) {
