@@ -5,12 +5,12 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
-	"time"
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
 	"bp/switchboard"
+	"bp/switchboard/signin/signintest"
 )
 
 func onDesktop(t *testing.T, configText string) (user *bptest.User, display string) {
@@ -75,19 +75,15 @@ func TestR15_ASecondChromeProfileIsNeverDriven(t *testing.T) {
 	user.Run("switch", "work")
 	site.visit(t, browser, "-", "ada")
 
-	// New tabs follow the window that was active last. With no window manager, the first one can win that race.
+	second := exec.Command("chromium", "--no-sandbox", "--user-data-dir="+user.Dir+"/data", "--profile-directory=Profile 1", site.URL+"/second")
+	second.Env = append(second.Environ(), "DISPLAY="+display)
+	if said, err := second.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	// New tabs follow the window that was active last, and no window manager gives the new one the focus.
+	tab := signintest.TabAt(t, browser, site.URL+"/second")
 	browsertest.Eventually(t, "the refusal", func() bool {
-		second := exec.Command("chromium", "--no-sandbox", "--user-data-dir="+user.Dir+"/data", "--profile-directory=Profile 1", "--new-window", site.URL+"/second")
-		second.Env = append(second.Environ(), "DISPLAY="+display)
-		if said, err := second.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, said)
-		}
-		for again := time.Now().Add(8 * time.Second); time.Now().Before(again); {
-			if strings.Contains(user.Try("cdp-url").Stderr, "another of its Chrome profiles") {
-				return true
-			}
-		}
-		return false
+		return browser.ActivateTab(t.Context(), tab) == nil && strings.Contains(user.Try("cdp-url").Stderr, "another of its Chrome profiles")
 	})
 	user.Expect(3, "another of its Chrome profiles", "open-tab", site.URL)
 	user.Run("restart")

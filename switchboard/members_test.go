@@ -32,9 +32,16 @@ func TestLaunchMembersReachThePage(t *testing.T) {
 	browser := home.Start("work")
 
 	tab := browsertest.Open(t, browser.Endpoint, selfSigned.URL)
-	got := browsertest.Eval[string](t, browser.Endpoint, tab, `document.links[0].click(), [document.title, innerWidth, innerHeight, navigator.userAgent,
+	hasViewport := func(tab string) { // a tab gets its size a moment after it opens
+		t.Helper()
+		browsertest.Eventually(t, "the viewport", func() bool {
+			return browsertest.Eval[string](t, browser.Endpoint, tab, "[innerWidth, innerHeight].join()") == "1111,777"
+		})
+	}
+	hasViewport(tab)
+	got := browsertest.Eval[string](t, browser.Endpoint, tab, `document.links[0].click(), [document.title, navigator.userAgent,
 		matchMedia("(prefers-color-scheme: dark)").matches, document.documentElement.dataset.extension].join()`)
-	if want := "secure,1111,777,Agent/1 (a b),true,loaded"; got != want {
+	if want := "secure,Agent/1 (a b),true,loaded"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	browsertest.Eventually(t, "the download", func() bool { data, _ := os.ReadFile(home.Dir + "/got/report.txt"); return string(data) == "hello" })
@@ -45,9 +52,7 @@ func TestLaunchMembersReachThePage(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	browsertest.Eventually(t, "a new window to have the viewport", func() bool {
-		return browsertest.Eval[string](t, browser.Endpoint, window, "[innerWidth, innerHeight].join()") == "1111,777"
-	})
+	hasViewport(window)
 	if _, err := os.Stat(home.Dir + "/profiles/work/Profile 7/History"); err != nil || !strings.Contains(process.CommandLine(browser.Instance.Process.PID), "DeviceBoundSessions") {
 		t.Errorf("the profile directory or the sessions flag is missing: %v", err)
 	}

@@ -9,3 +9,9 @@ func TestThousandSwitches(t *testing.T) {
 	p.Run("switch", "a")
 	switchUnderLoad(t, p, 1000)
 }
+
+func TestAnMCPServerFollowsOnItsVeryNextCall(t *testing.T) {
+	p := newPair(t)
+	p.Run("switch", "a")
+	realClientsFollow(t, p, 0)
+}

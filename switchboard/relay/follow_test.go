@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -43,7 +44,7 @@ func TestTwoBrowsers(t *testing.T) {
 		{"R6_AdvertisesTheClientsOwnWay", advertises},
 		{"R11_LargeMessages", largeMessages},
 		{"TwoHundredClients", twoHundredClients},
-		{"R14_RealClientsFollow", realClientsFollow},
+		{"R14_RealClientsFollow", func(t *testing.T, p pair) { realClientsFollow(t, p, browsertest.Patience) }},
 		{"SwitchesUnderLoad", func(t *testing.T, p pair) { switchUnderLoad(t, p, 60) }},
 		{"KillingClosesNoTab", killingClosesNoTab},
 		{"R8_SocketOutlivesRestart", socketOutlivesRestart},
@@ -157,9 +158,10 @@ func twoHundredClients(t *testing.T, p pair) {
 	}
 }
 
-func realClientsFollow(t *testing.T, p pair) {
+// realClientsFollow gives the MCP server so long to notice a switch. It needs none unless the machine is busy.
+func realClientsFollow(t *testing.T, p pair, patience time.Duration) {
 	node := browsertest.Node(t, "testdata/follow.js", bptest.Binary(t))
-	node.Env = append(node.Env, "BP_HOME="+p.Dir, "NEW_PORT="+p.Expand("$PORT_NEW"))
+	node.Env = append(node.Env, "BP_HOME="+p.Dir, "NEW_PORT="+p.Expand("$PORT_NEW"), fmt.Sprint("PATIENCE_MS=", patience.Milliseconds()))
 	said, err := node.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, said)

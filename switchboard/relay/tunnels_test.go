@@ -34,7 +34,10 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 	if handed := user.Run("cdp-url"); handed != address || strings.Count(address, "/") != 2 { // some tools drop a path
 		t.Errorf("switch printed %s, and cdp-url %s", address, handed)
 	}
-	wantText(t, user.Run("list"), "running", address)
+	browsertest.Eventually(t, "its row", func() bool { // a listing gives a busy browser only two seconds
+		row := bptest.JSON[[]switchboard.Summary](user, "list")[0]
+		return row.State == switchboard.Running && row.Endpoint == address
+	})
 	wantText(t, user.Run("tabs"), "in vps")
 	user.Run("close-tab", user.Run("open-tab", "about:blank"))
 	socket := dial(t, user.Run("cdp-url", "--ws"))

@@ -17,11 +17,14 @@ async function main() {
   // It is told of the switchboard by bp exec's variables alone.
   await mcp.connect(new StdioClientTransport({ command: program, args: ["exec", "--follow", "--", process.execPath, server], env: process.env, cwd: process.env.BP_HOME }));
 
-  // Each stays connected, so that the switch has something to move. The MCP server must follow on its very next call.
+  // Each stays connected, so that the switch has something to move.
   const clients = {
     "playwright-mcp": async () => {
-      const reply = JSON.stringify(await mcp.callTool({ name: "browser_tabs", arguments: { action: "list" } }));
-      return /\[(in \w+)\]/.exec(reply)?.[1] ?? reply;
+      for (const giveUp = Date.now() + Number(process.env.PATIENCE_MS); ; ) {
+        const reply = JSON.stringify(await mcp.callTool({ name: "browser_tabs", arguments: { action: "list" } }));
+        const title = /\[(in \w+)\]/.exec(reply)?.[1];
+        if ((title && !seen["playwright-mcp"].includes(title)) || Date.now() >= giveUp) return title ?? reply;
+      }
     },
     playwright: async () => (await chromium.connectOverCDP(url)).contexts()[0].pages()[0].title(),
     puppeteer: async () => (await (await puppeteer.connect({ browserURL: url, defaultViewport: null })).pages())[0].title(),
