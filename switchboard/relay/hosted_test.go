@@ -189,7 +189,7 @@ func TestEditedAddressClosesConnectionsToTheOldOne(t *testing.T) {
 	user.Run("switch", "grid")
 	root := user.Run("cdp-url", "--follow")
 	socket, token := dial(t, root+"/cdp"), "Bearer "+server(t, user).Token
-	for text, refusal := range map[string]string{"{ half an edit": "config.jsonc", "": "no longer in the config"} { // an editor empties the file first
+	for text, refusal := range map[string]string{"{ half an edit": "config.jsonc", "": `no profile "grid"`} { // an editor empties the file first
 		check(t, os.WriteFile(user.Paths.File, []byte(text), 0o600))
 		wantGet(t, root+"/json/version", http.StatusServiceUnavailable, refusal)
 		if status, body := request(http.MethodPost, root+switchboard.SwitchedPath, "Authorization", token); status != http.StatusOK {
