@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -53,14 +54,10 @@ func benchSwitchboard(b *bench) {
 // reportIdle watches a switchboard that has had a moment to settle.
 func reportIdle(when string, server *ps.Process) {
 	const watched = 10 * time.Second
-	seconds := func() float64 {
-		times := mustGet(server.Times())
-		return times.User + times.System
-	}
 	time.Sleep(3 * time.Second)
-	before := seconds()
+	before := cpuSeconds(server)
 	time.Sleep(watched)
-	report("idle switchboard, "+when, "% CPU", []figure{{"bp", 100 * (seconds() - before) / watched.Seconds()}}, atMost(0.15)) // one clock tick
+	report("idle switchboard, "+when, "% CPU", []figure{{"bp", 100 * (cpuSeconds(server) - before) / watched.Seconds()}}, atMost(0.15))
 	memory := []figure{{"bp", float64(mustGet(server.MemoryInfo()).RSS) / 1e6}}
 	var size, resident, mapped int
 	pages, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", server.Pid))
@@ -68,6 +65,20 @@ func reportIdle(when string, server *ps.Process) {
 		memory = append(memory, figure{"of which its executable", float64(mapped*os.Getpagesize()) / 1e6})
 	}
 	report("idle switchboard, "+when, "MB RSS", memory, atMost(20))
+}
+
+// cpuSeconds prefers Linux's count in nanoseconds. Its user and system times move in steps
+// of 10 ms each, which is more than an idle process uses while it is watched.
+func cpuSeconds(process *ps.Process) (seconds float64) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", process.Pid))
+	for _, thread := range threads {
+		var ran time.Duration
+		text, _ := os.ReadFile(thread)
+		_, _ = fmt.Sscan(string(text), &ran)
+		seconds += ran.Seconds()
+	}
+	times := mustGet(process.Times())
+	return cmp.Or(seconds, times.User+times.System)
 }
 
 // serveAtOnce counts the clients that get all their replies while all of them are connected.
