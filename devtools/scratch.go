@@ -21,11 +21,15 @@ const (
 )
 
 // WithScratchTab runs work in a new blank background tab, and closes the tab even when ctx has ended.
-func (e *Endpoint) WithScratchTab(ctx context.Context, work func(tab *Conn) error) (err error) {
+func (e *Endpoint) WithScratchTab(ctx context.Context, work func(tab *Conn) error) error {
 	id, err := e.openScratchTab(ctx)
 	if err != nil {
 		return err
 	}
+	return e.workIn(ctx, id, work)
+}
+
+func (e *Endpoint) workIn(ctx context.Context, id string, work func(tab *Conn) error) (err error) {
 	release := e.noteScratchTab(id)
 	defer func() {
 		closeErr := e.CloseTabs(context.WithoutCancel(ctx), id)

@@ -136,6 +136,33 @@ func TestInABrowser(t *testing.T) {
 	})
 }
 
+func TestAWindowGetsNoHistoryAndNeedsNoTab(t *testing.T) {
+	t.Parallel()
+	browser := browsertest.Start(t, browsertest.Options{Display: browsertest.Display(t), Args: append(signintest.NewGoogle(t).Args, "--keep-alive-for-test")})
+	roundTrip := func(host string) {
+		t.Helper()
+		want := stateOf(t, `{"origins": [{"origin": "http://`+host+`", "localStorage": [{"name": "k", "value": "1"}]}]}`)
+		must(t, want.Replace(t.Context(), browser.Endpoint))
+		scope, _ := savedstate.Only([]string{host})
+		if got, err := (savedstate.Source{Browser: browser.Endpoint}).Capture(t.Context(), scope); err != nil || !reflect.DeepEqual(got.Origins, want.Origins) {
+			t.Errorf("%s: got %v, %v", host, got.Hosts(), err)
+		}
+	}
+	roundTrip("beside-a-tab.com")
+	browsertest.Open(t, browser.Endpoint, "https://visited.test/")
+	tabs, err := browser.Tabs(t.Context())
+	must(t, err)
+	for _, tab := range tabs {
+		must(t, browser.CloseTabs(t.Context(), tab.ID))
+	}
+	roundTrip("with-no-tab.com")
+	browser.Stop()
+	history, _ := os.ReadFile(filepath.Join(browser.DataDir, "Default", "History"))
+	if own, bps := strings.Contains(string(history), "visited.test"), strings.Contains(string(history), "beside-a-tab"); !own || bps {
+		t.Errorf("the history has the person's visit: %t, and bp's: %t", own, bps)
+	}
+}
+
 func TestTheHeadlessShellsOriginsComeFromItsFiles(t *testing.T) {
 	t.Parallel()
 	home := boardtest.New(t, `{"profiles": {"shell": {"port": $PORT, "browser": "headless-shell", "args": ["--host-resolver-rules=MAP * ~NOTFOUND"]}}}`)

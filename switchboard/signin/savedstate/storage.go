@@ -76,7 +76,7 @@ func visit(ctx context.Context, browser *devtools.Endpoint, origins []Origin, wo
 	var taken atomic.Int64
 	for range min(maxTabs, (len(origins)+originsPerTab-1)/originsPerTab) {
 		group.Go(func() error {
-			return browser.WithScratchTab(ctx, func(tab *devtools.Conn) error {
+			return browser.WithHiddenPage(ctx, func(tab *devtools.Conn) error {
 				requests, err := intercept(ctx, tab)
 				if err != nil {
 					return err
