@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ const completionTimeout = time.Second
 func (a *app) prepareCompletion(root *cobra.Command, args []string) {
 	if len(args) > 0 && (args[0] == cobra.ShellCompRequestCmd || args[0] == cobra.ShellCompNoDescRequestCmd) {
 		a.teachCompletion(root)
+		root.SetErr(io.Discard) // PowerShell would show cobra's debugging line
 	}
 }
 
