@@ -42,11 +42,21 @@ func Editor(ctx context.Context, paths Paths) (*exec.Cmd, error) {
 		return exec.Command(editor, paths.File), nil
 	}
 	if runtime.GOOS == "windows" {
-		words := strings.Fields(editor)
-		return exec.Command(words[0], append(words[1:], paths.File)...), nil
+		program, args := splitCommand(editor)
+		return exec.Command(program, append(args, paths.File)...), nil
 	}
 	// As for git, the variable is a piece of shell, such as "code --wait".
 	return exec.Command("/bin/sh", "-c", editor+` "$1"`, "sh", paths.File), nil
+}
+
+// splitCommand takes a program in quotes whole, as one under "Program Files" has to be written.
+func splitCommand(command string) (program string, args []string) {
+	end := " "
+	if strings.HasPrefix(command, `"`) {
+		command, end = command[1:], `"`
+	}
+	program, rest, _ := strings.Cut(command, end)
+	return program, strings.Fields(rest)
 }
 
 func orStarter(now *Config) (*Config, error) {
