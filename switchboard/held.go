@@ -19,6 +19,9 @@ func (b *Board) ready(ctx context.Context, browser *Browser) (*Browser, error) {
 	p := browser.Profile
 	browser.TendScratchTabs(ctx, b.scratchDir(p))
 	if !NeedsHold(p) {
+		if browser.Launched && p.Variables != nil && b.hasServer() { // or it would go on with the last run's values
+			_, _ = b.order(ctx, p, Order{Launched: true}) // the next command that needs it reports a failure
+		}
 		return browser, nil
 	}
 	if browser.SocketOnly() {

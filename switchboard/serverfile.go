@@ -64,6 +64,11 @@ func (b *Board) Server() (file *ServerFile, running bool) {
 	return file, running
 }
 
+func (b *Board) hasServer() bool {
+	_, running := b.Server()
+	return running
+}
+
 func (b *Board) serverRuns() bool {
 	pulse := b.ServerPulse()
 	free, err := pulse.TryRLock()

@@ -82,10 +82,7 @@ func TestHeadersReachTheirOriginFromEveryTabAndNoOther(t *testing.T) {
 
 	rotated := user.With("KEY=rotated")
 	refused := rotated.Expect(1, "bp restart a", "open-tab", own.URL+"/never")
-	root := user.Run("cdp-url", "--follow")
-	stop := meanwhile(t, func() { get(root + "/json/version") }) // a tool that reconnects must not bring the old value back
 	rotated.Run("restart", "a")
-	stop()
 	browsertest.Open(t, browser, own.URL+"/restarted")
 	own.want(t, "rotated", "/restarted")
 
@@ -93,6 +90,30 @@ func TestHeadersReachTheirOriginFromEveryTabAndNoOther(t *testing.T) {
 	browsertest.Open(t, browser, own.URL+"/removed")
 	own.want(t, "", "/removed")
 	wantNoSecret(t, user, refused.Stderr, user.Run("status", "--json"))
+}
+
+func TestAToolThatReconnectsDuringARestartBringsNoOldValueBack(t *testing.T) {
+	t.Parallel()
+	own := newSite(t)
+	// Putting the kept state back gives the tool time to reach the new browser first.
+	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"a": {"port": $PORT, "keep": "state", "headers": {%q: {"X-Key": "${KEY}"}}}}}`, own.URL)).With("KEY=old")
+	browser := endpoint(t, user.Run("switch", "a"))
+	browsertest.Eval[string](t, browser, browsertest.Open(t, browser, own.URL+"/before"), `localStorage.token = "1"`)
+	root := user.Run("cdp-url", "--follow")
+	stop := meanwhile(t, func() { get(root + "/json/version") })
+	user.With("KEY=new").Run("restart", "a")
+	stop()
+	browsertest.Open(t, browser, own.URL+"/after")
+	own.want(t, "new", "/after")
+
+	// The same goes for a variable that needs no hold.
+	user.WriteConfig(`{"profiles": {"a": {"port": $PORT, "proxy": "127.0.0.1:${PROXY}"}}}`)
+	for _, port := range []string{"$PORT2", "$PORT3"} {
+		shell := user.With(user.Expand("PROXY=" + port))
+		shell.Run("restart", "a")
+		get(root + "/json/version")
+		shell.Run("cdp-url", "--follow")
+	}
 }
 
 func TestWindowRestoresNoTabAheadOfItsHeaders(t *testing.T) {
