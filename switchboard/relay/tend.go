@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -52,8 +50,7 @@ func (s *Server) tend() {
 		// Go would keep what a rush of clients needed for minutes.
 		ended := s.links.ended.Load()
 		if ended == endedBefore && ended != endedWhenFreed {
-			runtime.GC() // pooled buffers outlive one collection
-			debug.FreeOSMemory()
+			releaseMemory()
 			endedWhenFreed = ended
 		}
 		endedBefore = ended
