@@ -13,7 +13,7 @@ import (
 const (
 	// glanceBytes is the most of a page that an action's reply shows.
 	glanceBytes   = 4000
-	glanceTimeout = 2 * time.Second
+	glanceTimeout = 5 * time.Second
 )
 
 // sight is the last snapshot of a whole page that the agent was given, or has been kept up to date with.
@@ -50,6 +50,7 @@ func (c *call) showChanges(tab openPage, outcome page.Outcome) {
 		return
 	case err != nil: // the action stands, whatever became of the page
 		c.locked(func() { c.seen = sight{} })
+		c.sayf("(the page could not be read just after that; page_snapshot shows it, or says why not)")
 		return
 	case isNew && now.Next != 0:
 		c.show(withoutCutLine(now) + "\n(page_snapshot shows the rest)")
