@@ -339,6 +339,9 @@ func TestAPathIsAProfile(t *testing.T) {
 
 	user.Run("stop", "./app")
 	serveNothingOn(t, user.Port("PORT"))
+	if status := statusOf(user, "./app"); status.State != switchboard.Stopped || status.Endpoint != "" {
+		t.Errorf("with its port taken: %+v", status.Summary)
+	}
 	if moved := user.Run("restart", "./app"); moved == user.Expand("http://127.0.0.1:$PORT") {
 		t.Errorf("it is said to run on the taken port, %s", moved)
 	}

@@ -32,6 +32,7 @@ type finding struct {
 	err      error
 	instance launcher.Instance
 	changed  []string
+	portLost bool // a stopped path profile's port is another program's now
 }
 
 func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Duration) finding {
@@ -51,7 +52,7 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	}
 	status := b.Local(p).Inspect(ctx)
 	if _, taken := errors.AsType[*launcher.PortTakenError](status.Err); taken && p.IsPath { // it gets another port when it starts
-		return finding{state: Stopped, err: b.Local(p).StoppedError()}
+		return finding{state: Stopped, err: b.Local(p).StoppedError(), portLost: true}
 	}
 	status.Err = b.withFreePort(status.Err)
 	return localFinding(p, status)

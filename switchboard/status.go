@@ -58,7 +58,7 @@ func (b *Board) status(ctx context.Context, p *config.Profile, active string) St
 	}
 	if found.browser != nil {
 		status.Endpoint, status.Product = found.browser.String(), found.browser.Info.Browser
-	} else if endpoint := configuredEndpoint(p); endpoint != nil && found.state != Foreign {
+	} else if endpoint := configuredEndpoint(p); endpoint != nil && found.state != Foreign && !found.portLost {
 		status.Endpoint = endpoint.String()
 	}
 	return status
