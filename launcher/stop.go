@@ -13,7 +13,7 @@ import (
 const (
 	closePatience  = 15 * time.Second
 	signalPatience = 5 * time.Second
-	helperPatience = 2 * time.Second
+	helperPatience = 5 * time.Second
 )
 
 // Ending says how Stop went.
