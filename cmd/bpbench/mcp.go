@@ -48,7 +48,7 @@ func benchMCP(b *bench) {
 		row("whole snapshot, "+large.size+" page", 7, func(s *mcpServer) { s.expect(s.call(s.snapshot()), "Found a bug") }, fasterThanPeers(3))
 	}
 
-	row("whole task", 15, func(s *mcpServer) {
+	row("whole task", 25, func(s *mcpServer) {
 		s.call(s.navigate(site + "/library/json.html"))
 		page := s.call(s.snapshot())
 		s.call(s.fill(s.ref(page, `textbox "Quick search"`), "pickle"))

@@ -44,8 +44,8 @@ func benchPages(b *bench) {
 	p := &pageBench{bench: b, site: servePages(b)}
 	p.startTools()
 	p.actions()
+	p.task() // before the largest page, which the peers are spared and whose garbage lingers
 	p.snapshots()
-	p.task()
 }
 
 func servePages(b *bench) string {
@@ -209,7 +209,7 @@ func (p *pageBench) task() {
 			p.expect(tool, p.do(tool, "snapshot"), "MMDFMessage")
 		}})
 	}
-	report("whole task", "ms", p.race(15, contenders...), fasterThanPeers(2))
+	report("whole task", "ms", p.race(25, contenders...), fasterThanPeers(2))
 }
 
 func (tool pageTool) target(snapshot, item string) string {
