@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -50,7 +52,8 @@ func (s *Server) tend() {
 		// Go would keep what a rush of clients needed for minutes.
 		ended := s.links.ended.Load()
 		if ended == endedBefore && ended != endedWhenFreed {
-			releaseMemory()
+			runtime.GC() // pooled buffers outlive one collection
+			debug.FreeOSMemory()
 			endedWhenFreed = ended
 		}
 		endedBefore = ended
