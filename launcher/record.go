@@ -59,6 +59,12 @@ func (l Local) IsLaunching() bool {
 	return ok && recorded.BrowserID == "" && l.findOwned() != 0
 }
 
+// lingers reports whether the recorded launch still has a process, which may be only a wrapper script.
+func (l Local) lingers() bool {
+	_, ok := l.Recorded()
+	return ok && l.findOwned() != 0
+}
+
 // findOwned returns a process that bp started for this browser, or 0.
 func (l Local) findOwned() int {
 	flag := l.ownerFlag()

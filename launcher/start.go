@@ -53,11 +53,11 @@ func (l Local) inspectBriefly(ctx context.Context) Status {
 }
 
 // inspectSettled waits out a browser of ours that is still starting or
-// quitting, as one is when the bp that held the lock was killed.
+// quitting, as one is when it has just crashed, or the bp that held the lock was killed.
 func (l Local) inspectSettled(ctx context.Context) Status {
 	for giveUp := time.Now().Add(ProbeTimeout); ; time.Sleep(20 * time.Millisecond) {
 		status := l.inspectBriefly(ctx)
-		inTransit := status.State == Unreachable || status.State == Stopped && l.IsLaunching()
+		inTransit := status.State == Unreachable || status.State == Stopped && l.lingers()
 		if !inTransit || ctx.Err() != nil || time.Now().After(giveUp) {
 			return status
 		}

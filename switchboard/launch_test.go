@@ -254,6 +254,17 @@ func TestAnInterruptedLaunchEndsOnlyABrowserThatIsNotUpYet(t *testing.T) {
 	}
 }
 
+func TestAWrapperThatOutlivesItsBrowserIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"defaults": {"user_agent": "x"}, "profiles": {"a": {"port": $PORT, "binary": "./lingers"}}}`)
+	user.Script("lingers", `chromium "$@"; [ -e $HOME_DIR/once ] || { touch $HOME_DIR/once; sleep 1; }`)
+	user.Run("start", "a")
+	browser, _ := process.Identify(statusOf(user, "a").PID)
+	browser.Interrupt()
+	browsertest.Eventually(t, "the browser's end", func() bool { return !browser.Alive() })
+	user.Expect(0, "started", "start", "a")
+}
+
 func TestL9_ChangedOptionsAreToldOrRefused(t *testing.T) {
 	t.Parallel()
 	const original = `{"profiles": {"work": {"port": $PORT}}}`
