@@ -33,6 +33,15 @@ func (e *Endpoint) DialBrowser(ctx context.Context) (*Conn, error) {
 	return e.Dial(ctx, socketURL)
 }
 
+// DialSameBrowser is DialBrowser for work whose effect must outlast the connection.
+// It refuses a WebSocket address, where each connection may get a browser of its own.
+func (e *Endpoint) DialSameBrowser(ctx context.Context) (*Conn, error) {
+	if err := e.RequireHTTP(); err != nil {
+		return nil, err
+	}
+	return e.DialBrowser(ctx)
+}
+
 // DialTarget connects to a tab, or to a cross-site frame by its frame id.
 func (e *Endpoint) DialTarget(ctx context.Context, id string) (*Conn, error) {
 	return e.Dial(ctx, e.SocketURL("/devtools/page/"+id))

@@ -115,10 +115,7 @@ func (e *Endpoint) OpenTab(ctx context.Context, address string) (Target, error) 
 // OpenBackgroundTab opens a blank tab and raises nothing. It has a window of
 // its own, because a hidden tab draws no frames and stalls on input.
 func (e *Endpoint) OpenBackgroundTab(ctx context.Context) (id string, err error) {
-	if err := e.RequireHTTP(); err != nil {
-		return "", err
-	}
-	browser, err := e.DialBrowser(ctx)
+	browser, err := e.DialSameBrowser(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -50,10 +50,7 @@ func (c Cookie) expired(now time.Time) bool {
 }
 
 func callBrowser(ctx context.Context, browser *devtools.Endpoint, method string, params, result any) error {
-	if err := browser.RequireHTTP(); err != nil {
-		return err
-	}
-	conn, err := browser.DialBrowser(ctx)
+	conn, err := browser.DialSameBrowser(ctx)
 	if err != nil {
 		return err
 	}
