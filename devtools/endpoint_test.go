@@ -54,6 +54,9 @@ func TestNamesAndAddresses(t *testing.T) {
 			server.Close()
 		}
 	})
+	t.Run("a call that a crowded port lost is made again", func(t *testing.T) {
+		mustTalk(t, devtools.At(devtools.CrowdedHost, browser.Port))
+	})
 	t.Run("R5 Chromium refuses the name", func(t *testing.T) {
 		endpoint := devtools.At(devtools.TestHost, browser.Port)
 		mustTalk(t, endpoint)

@@ -28,9 +28,6 @@ const (
 	hostRefusal   = "Host header is specified and is not an IP address or localhost"
 )
 
-// ErrNoListener is in the chain of an error when no connection could be made.
-var ErrNoListener = errors.New("cannot connect")
-
 var transport = &http.Transport{
 	Proxy:               proxyForTLS,
 	DialContext:         dialTCP,
@@ -46,27 +43,6 @@ func proxyForTLS(request *http.Request) (*url.URL, error) {
 		return nil, nil
 	}
 	return http.ProxyFromEnvironment(request)
-}
-
-// dial is a variable so that tests can resolve a name of their own.
-var dial = new(net.Dialer).DialContext
-
-// dialTCP tries both loopback addresses for "localhost", whatever the hosts file says.
-func dialTCP(ctx context.Context, network, address string) (conn net.Conn, err error) {
-	addresses := []string{address}
-	if port, ok := strings.CutPrefix(address, "localhost:"); ok {
-		addresses = []string{"127.0.0.1:" + port, "[::1]:" + port}
-	}
-	var first error
-	for _, candidate := range addresses {
-		if conn, err = dial(ctx, network, candidate); err == nil {
-			return conn, nil
-		}
-		if first == nil {
-			first = err
-		}
-	}
-	return nil, fmt.Errorf("%w: %w", ErrNoListener, first)
 }
 
 // Reply is the answer of an HTTP endpoint.

@@ -15,3 +15,9 @@ func TestAnMCPServerFollowsOnItsVeryNextCall(t *testing.T) {
 	p.Run("switch", "a")
 	realClientsFollow(t, p, 0)
 }
+
+func TestTwoThousandClients(t *testing.T) {
+	p := newPair(t)
+	p.Run("switch", "a")
+	clientsAtOnce(t, p, 2000)
+}

@@ -43,7 +43,7 @@ func TestTwoBrowsers(t *testing.T) {
 		{"DisconnectClosesFollowers", disconnectCloses},
 		{"R6_AdvertisesTheClientsOwnWay", advertises},
 		{"R11_LargeMessages", largeMessages},
-		{"TwoHundredClients", twoHundredClients},
+		{"TwoHundredClients", func(t *testing.T, p pair) { clientsAtOnce(t, p, 200) }},
 		{"R14_RealClientsFollow", func(t *testing.T, p pair) { realClientsFollow(t, p, browsertest.Patience) }},
 		{"SwitchesUnderLoad", func(t *testing.T, p pair) { switchUnderLoad(t, p, 60) }},
 		{"KillingClosesNoTab", killingClosesNoTab},
@@ -136,8 +136,8 @@ func largeMessages(t *testing.T, p pair) {
 	}
 }
 
-func twoHundredClients(t *testing.T, p pair) {
-	sockets := make([]*websocket.Conn, 200)
+func clientsAtOnce(t *testing.T, p pair, count int) {
+	sockets := make([]*websocket.Conn, count)
 	var clients sync.WaitGroup
 	for i := range sockets {
 		clients.Go(func() {
@@ -152,9 +152,13 @@ func twoHundredClients(t *testing.T, p pair) {
 		})
 	}
 	clients.Wait()
-	p.Expect(0, "Moved 200 ", "switch", "b")
+	if !t.Failed() {
+		p.Expect(0, fmt.Sprintf("Moved %d ", count), "switch", "b")
+	}
 	for _, socket := range sockets {
-		_ = socket.Close()
+		if socket != nil {
+			_ = socket.Close()
+		}
 	}
 }
 

@@ -79,7 +79,11 @@ func wantGet(t testing.TB, address string, status int, inBody ...string) string 
 }
 
 func dialWith(dialer websocket.Dialer, address string) (*websocket.Conn, error) {
-	socket, _, err := dialer.Dial(strings.Replace(address, "http", "ws", 1), nil) //nolint:bodyclose // the body is a buffer
+	socket, refusal, err := dialer.Dial(strings.Replace(address, "http", "ws", 1), nil) //nolint:bodyclose // the body is a buffer
+	if err != nil && refusal != nil {
+		reason, _ := io.ReadAll(refusal.Body)
+		err = fmt.Errorf("%w: %s", err, reason)
+	}
 	return socket, err
 }
 

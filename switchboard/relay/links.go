@@ -41,7 +41,8 @@ type cutError string
 func (e cutError) Error() string { return string(e) }
 
 // withBrowser runs use on the browser that a request is for. ctx ends when the link is cut.
-func (s *Server) withBrowser(r *http.Request, pin string, use func(ctx context.Context, browser *switchboard.Browser) error) error {
+// A use that goes on after the browser has answered calls endTurn then.
+func (s *Server) withBrowser(r *http.Request, pin string, use func(ctx context.Context, browser *switchboard.Browser, endTurn func()) error) error {
 	// Only a cut ends it, so that the client is told why even when the switchboard stops.
 	ctx, cancel := context.WithCancelCause(context.WithoutCancel(r.Context()))
 	defer cancel(nil)
@@ -51,9 +52,14 @@ func (s *Server) withBrowser(r *http.Request, pin string, use func(ctx context.C
 		return err
 	}
 	defer s.links.remove(l)
-	browser, err := board.Connect(ctx, profile)
+	var browser *switchboard.Browser
+	endTurn, err := s.turns.await(ctx, profile.Name)
 	if err == nil {
-		err = use(ctx, browser)
+		defer endTurn()
+		browser, err = board.Connect(ctx, profile)
+	}
+	if err == nil {
+		err = use(ctx, browser, endTurn)
 	}
 	if cut, wasCut := errors.AsType[cutError](context.Cause(ctx)); wasCut && err != nil {
 		return cut

@@ -72,9 +72,9 @@ func (s *Server) relay(w http.ResponseWriter, r *http.Request, d destination) {
 	var reply devtools.Reply
 	var farewell func()
 	attempt := func() error {
-		return s.withBrowser(r, d.pin, func(ctx context.Context, browser *switchboard.Browser) (err error) {
+		return s.withBrowser(r, d.pin, func(ctx context.Context, browser *switchboard.Browser, endTurn func()) (err error) {
 			if isUpgrade(r) {
-				farewell, err = splice(ctx, w, r, browser, d)
+				farewell, err = splice(ctx, w, r, browser, d, endTurn)
 			} else {
 				reply, err = forward(ctx, r, browser, d)
 			}

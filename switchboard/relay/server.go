@@ -39,6 +39,7 @@ type Server struct {
 	work     sync.WaitGroup
 	settings *settings
 	links    links
+	turns    turns
 	tunnels  tunnels
 	holds    holds
 	doors    doors

@@ -29,7 +29,7 @@ const (
 // splice joins a client's WebSocket to the browser's, byte for byte, until
 // either hangs up or ctx ends. By then the browser is out of the client's
 // reach; farewell is what is left of closing the client's side, which may take a while.
-func splice(ctx context.Context, w http.ResponseWriter, r *http.Request, browser *switchboard.Browser, d destination) (farewell func(), err error) {
+func splice(ctx context.Context, w http.ResponseWriter, r *http.Request, browser *switchboard.Browser, d destination, answered func()) (farewell func(), err error) {
 	address := browser.SocketURL(d.path)
 	if d.isBrowser() {
 		address = cmp.Or(browser.Info.WebSocketURL, browser.URL())
@@ -37,6 +37,7 @@ func splice(ctx context.Context, w http.ResponseWriter, r *http.Request, browser
 		return nil, devtools.ErrNoTarget
 	}
 	far, accept, err := browser.DialStream(ctx, address, r.Header.Get("Sec-WebSocket-Key"))
+	answered()
 	if err != nil {
 		return nil, err
 	}
