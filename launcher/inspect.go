@@ -59,7 +59,7 @@ func (l Local) Inspect(ctx context.Context) Status {
 		if unlock, err := l.Lock(briefly); err == nil {
 			defer unlock()
 			if status.Instance.Process.Alive() {
-				_ = l.adopt(ctx, &status.Instance) // Start tries again, and reports it
+				l.adopt(&status.Instance)
 			}
 		}
 	}

@@ -3,22 +3,15 @@ package launcher
 import (
 	"context"
 
-	"bp/devtools"
 	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 )
 
-// adopt records a browser that was found by its process, and does for it what
-// a bp that was killed in mid-launch did not get to. The caller holds the lock.
-func (l Local) adopt(ctx context.Context, instance *Instance) error {
-	if marker, _ := datadir.ReadMarker(l.DataDir); instance.StartedByBP && marker.Browser == browsers.HeadlessShell {
-		if err := restoreSessionCookies(ctx, devtools.Local(instance.Port), l.DataDir); err != nil {
-			return err
-		}
-		instance.IsShell = true
-	}
+// adopt records a browser that was found by its process, as after a kill of bp in mid-launch. The caller holds the lock.
+func (l Local) adopt(instance *Instance) {
+	marker, _ := datadir.ReadMarker(l.DataDir)
+	instance.IsShell = instance.StartedByBP && marker.Browser == browsers.HeadlessShell
 	_ = l.record(*instance) // only saves time later
-	return nil
 }
 
 // awaitClosing waits for a browser that a killed bp had asked to quit, since

@@ -8,6 +8,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"bp/devtools"
 	"bp/devtools/atomicfile"
 	"bp/launcher/process"
 )
@@ -25,11 +26,17 @@ type Instance struct {
 	Context string `json:"context,omitempty"`
 	// Closing is set once the browser is being asked to quit.
 	Closing bool `json:"closing,omitempty"`
-	// IsShell marks the headless shell, whose session cookies bp must carry over.
+	// IsShell marks the headless shell, which saves no session cookies and no downloads.
 	IsShell     bool    `json:"is_shell,omitempty"`
 	Headless    bool    `json:"headless"`
 	StartedByBP bool    `json:"started_by_bp"`
 	Options     Options `json:"options"`
+}
+
+// dial connects by the browser's id, so that it can reach no other browser on the port.
+func (i Instance) dial(ctx context.Context) (*devtools.Conn, error) {
+	endpoint := devtools.Local(i.Port)
+	return endpoint.Dial(ctx, endpoint.SocketURL("/devtools/browser/"+i.BrowserID))
 }
 
 func (l Local) recordPath() string {
@@ -55,8 +62,8 @@ func FromRecord(stateDir string) (Local, bool) {
 
 // IsLaunching reports whether a launch has begun and not finished, and its process lives.
 func (l Local) IsLaunching() bool {
-	recorded, ok := l.Recorded()
-	return ok && recorded.BrowserID == "" && l.findOwned() != 0
+	recorded, _ := l.Recorded()
+	return recorded.BrowserID == "" && l.lingers()
 }
 
 // lingers reports whether the recorded launch still has a process, which may be only a wrapper script.

@@ -2,59 +2,41 @@ package launcher
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"bp/devtools"
-	"bp/devtools/atomicfile"
+	"time"
 )
 
-// The headless shell never writes session cookies to disk, so bp carries them
-// from a stop to the next launch. They are no more exposed in this file than
-// the shell's other cookies, which it does not encrypt, are in theirs.
-func sessionCookiesPath(dataDir string) string {
-	return filepath.Join(dataDir, "bp-session-cookies.json")
-}
+// longestCookieLife is the most that Chromium grants.
+const longestCookieLife = 400 * 24 * time.Hour
 
-type cookieList struct {
-	Cookies []map[string]any `json:"cookies"`
-}
-
-func saveSessionCookies(ctx context.Context, browser *devtools.Conn, dataDir string) error {
-	var list cookieList
-	if err := browser.Call(ctx, "Storage.getCookies", nil, &list); err != nil {
-		return err
-	}
-	list.Cookies = slices.DeleteFunc(list.Cookies, func(cookie map[string]any) bool { return cookie["session"] != true })
-	data, err := json.Marshal(list)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(sessionCookiesPath(dataDir), data)
-}
-
-func restoreSessionCookies(ctx context.Context, endpoint *devtools.Endpoint, dataDir string) error {
-	path := sessionCookiesPath(dataDir)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+// KeepSessionCookies gives a headless shell's session cookies an expiry, since it writes no
+// others to disk. A copy in a file of bp's would go stale, and could undo a later sign-out.
+func (i Instance) KeepSessionCookies(ctx context.Context) error {
+	if !i.IsShell {
 		return nil
 	}
-	var list cookieList
-	if err := errors.Join(err, json.Unmarshal(data, &list)); err != nil {
-		return fmt.Errorf("cannot read the session cookies in %s; delete it to start without them", path)
-	}
-	browser, err := endpoint.DialBrowser(ctx)
+	browser, err := i.dial(ctx)
 	if err != nil {
 		return err
 	}
 	defer browser.Close()
-	if err := browser.Call(ctx, "Storage.setCookies", list, nil); err != nil {
-		return fmt.Errorf("cannot restore the session cookies in %s (%w); delete it to start without them", path, err)
+	var list struct {
+		Cookies []map[string]any `json:"cookies"`
 	}
-	return os.Remove(path) // after a crash they would be stale, and could undo a sign-out
+	if err := browser.Call(ctx, "Storage.getCookies", nil, &list); err != nil {
+		return err
+	}
+	list.Cookies = slices.DeleteFunc(list.Cookies, func(cookie map[string]any) bool {
+		garbled := cookie["size"] != float64(len(fmt.Sprint(cookie["name"], cookie["value"]))) // CDP drops bytes that are not UTF-8
+		endsWithItsFrame := cookie["partitionKeyOpaque"] == true
+		return cookie["session"] != true || garbled || endsWithItsFrame
+	})
+	for _, cookie := range list.Cookies {
+		cookie["expires"] = time.Now().Add(longestCookieLife).Unix()
+		if cookie["secure"] == true { // http://localhost may set one, but CDP refuses to
+			delete(cookie, "sourceScheme")
+		}
+	}
+	return browser.Call(ctx, "Storage.setCookies", list, nil)
 }

@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,9 +32,9 @@ func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) 
 	l.awaitClosing(ctx)
 	if status = l.inspectSettled(ctx); status.State != Stopped {
 		if status.unrecorded {
-			err = l.adopt(ctx, &status.Instance)
+			l.adopt(&status.Instance)
 		}
-		return status, false, cmp.Or(status.Err, err)
+		return status, false, status.Err
 	}
 	if status, err = l.launch(ctx, headless); err != nil {
 		return Status{}, false, fmt.Errorf("cannot start %q: %w", l.Name, err)
@@ -84,11 +83,8 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 			frame, err = p.finish(steady)
 		}
 		if err == nil && (!p.learn(version.Browser, frame) || again) {
-			if instance.IsShell = p.install.Kind == browsers.HeadlessShell; instance.IsShell {
-				err = restoreSessionCookies(steady, devtools.Local(l.Port), l.DataDir)
-				instance.IsShell = err == nil // or ending it would overwrite them
-			}
-			if err = cmp.Or(err, l.record(instance)); err == nil {
+			instance.IsShell = p.install.Kind == browsers.HeadlessShell
+			if err = l.record(instance); err == nil {
 				return Status{State: Running, Instance: instance, Version: version}, nil
 			}
 		}

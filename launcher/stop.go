@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"bp/devtools"
 	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
@@ -24,7 +23,7 @@ const (
 	WasStopped Ending = iota
 	Closed
 	Killed // it would not quit, so its newest cookies may not be on disk
-	Forgot // a headless shell did not answer, so its session cookies are lost
+	Forgot // a headless shell did not answer, so its newest session cookies are lost
 )
 
 // Stop quits a browser that bp started, and returns once it has gone.
@@ -37,7 +36,7 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 	status := l.inspectSettled(ctx)
 	instance := status.Instance
 	if status.unrecorded {
-		_ = l.adopt(ctx, &instance) // cookies that it cannot restore stay in their file
+		l.adopt(&instance)
 	}
 	switch {
 	case status.State == Stopped:
@@ -93,17 +92,13 @@ func (l Local) askToClose(ctx context.Context, instance Instance) (asked bool, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
 	defer cancel()
-	endpoint := devtools.Local(instance.Port)
-	// The URL holds the browser's id, so no other browser can be closed through it.
-	browser, err := endpoint.Dial(ctx, endpoint.SocketURL("/devtools/browser/"+instance.BrowserID))
+	browser, err := instance.dial(ctx)
 	if err != nil {
 		return false, nil
 	}
 	defer browser.Close()
-	if instance.IsShell {
-		if err := saveSessionCookies(ctx, browser, instance.DataDir); err != nil && ctx.Err() == nil {
-			return false, err
-		}
+	if err := instance.KeepSessionCookies(ctx); err != nil && ctx.Err() == nil {
+		return false, err
 	}
 	instance.Closing = true
 	_ = l.record(instance)

@@ -18,10 +18,13 @@ func (b *Browser) CheckRoom() error {
 	return nil
 }
 
-// FlushCookies is the endpoint's, but fails if the cookies cannot reach the disk.
+// FlushCookies is the endpoint's, but fails if the cookies cannot reach the disk, and covers a headless shell's session cookies.
 func (b *Browser) FlushCookies(ctx context.Context) error {
 	if err := b.CheckRoom(); err != nil {
 		return err
+	}
+	if err := b.Instance.KeepSessionCookies(ctx); err != nil {
+		return fmt.Errorf("the headless shell of %q cannot save its session cookies: %w", b.Profile.Name, err)
 	}
 	return b.Endpoint.FlushCookies(ctx)
 }

@@ -153,3 +153,42 @@ func TestAFolderStaysWithItsBrowser(t *testing.T) {
 	home.WriteConfig(`{"profiles": {"shell": {"port": $PORT}}}`)
 	site.visit(t, home.Start("shell").Endpoint, "ada", "")
 }
+
+func TestAHeadlessShellsSessionCookiesOutlastACrash(t *testing.T) {
+	t.Parallel()
+	site, home := newLoginSite(t), boardtest.New(t, `{"profiles": {"shell": {"port": $PORT, "browser": "headless-shell"}}}`)
+	run := func(script string) string {
+		shell := home.Start("shell").Endpoint
+		return browsertest.Eval[string](t, shell, browsertest.Open(t, shell, site.URL), script+`; document.cookie.split("; ").sort().join("|")`)
+	}
+	crash := func(flushed bool) {
+		shell := home.Start("shell")
+		if flushed {
+			if err := shell.FlushCookies(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+		}
+		browsertest.KillTree(shell.Instance.Process.PID)
+		shell.Instance.Process.Wait(t.Context(), browsertest.Patience)
+	}
+	want := func(when, cookies string) {
+		t.Helper()
+		if got := run(""); got != cookies {
+			t.Fatalf("%s: the cookies are %q, want %q", when, got, cookies)
+		}
+	}
+
+	run(`for (const c of ["user=ada", "nameless", "odd=é \"x\"", "__Host-s=1; Secure; Path=/", "part=1; Secure; Partitioned; SameSite=None"]) document.cookie = c`)
+	const others = `__Host-s=1|nameless|odd=é "x"|part=1`
+	crash(true)
+	want("after a flush", others+"|user=ada")
+
+	run(`document.cookie = "user=bob"`)
+	home.Stop("shell")
+	crash(false)
+	want("after a restart", others+"|user=bob")
+
+	run(`document.cookie = "user=; Max-Age=0"`)
+	crash(true)
+	want("after a sign-out", others)
+}

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -20,7 +21,7 @@ func LoadState(ctx context.Context, board *switchboard.Board, browser *switchboa
 	if err := browser.CheckRoom(); err != nil {
 		return loaded, err
 	}
-	if err := loaded.Replace(ctx, browser.Endpoint); err != nil {
+	if err := cmp.Or(loaded.Replace(ctx, browser.Endpoint), browser.FlushCookies(ctx)); err != nil { // even a part that was loaded must last
 		return loaded, err
 	}
 	return loaded, board.SaveKept(ctx, browser)

@@ -87,8 +87,8 @@ func TestKills(t *testing.T) {
 // play repeats a move until a kill lands inside it, and then looks for harm.
 func (d *killDrill) play(round int, m move) {
 	profile, victim := pick(d.dice, m.on...), pick(d.dice, m.victims...)
-	// The remote browser is not bp's to bring back, and the headless shell keeps session cookies in memory only.
-	if victim == theBrowser && (profile == "far" || profile == "shell") || profile == "far" && d.direct {
+	// The remote browser is not bp's to bring back.
+	if profile == "far" && (victim == theBrowser || d.direct) {
 		victim = theCommand
 	}
 	d.signIn(profile, fmt.Sprintf("%s-%d", profile, round))

@@ -44,7 +44,14 @@ func (s Source) Capture(ctx context.Context, scope Scope) (State, error) {
 	if scope.noGoogle && state.HasGoogleLogin() {
 		s.Notice("Google's cookies are left out, since a copy can sign the original out; --site google.com takes them.")
 	}
-	return state.Narrow(scope), nil
+	state = state.Narrow(scope)
+	state.Cookies = slices.DeleteFunc(state.Cookies, func(c Cookie) bool {
+		if c.garbled {
+			s.Notice(fmt.Sprintf("The cookie %q of %s is left out, since it is not UTF-8 and the browser does not hand it over whole.", c.Name, c.Host()))
+		}
+		return c.garbled
+	})
+	return state, nil
 }
 
 // Displaced returns the browser's cookies that Replace would overwrite or delete.
@@ -70,14 +77,15 @@ func (s State) Replace(ctx context.Context, browser *devtools.Endpoint) error {
 	cookies := unexpired(s.Cookies)
 	if err := setCookies(ctx, browser, cookies); err != nil {
 		if _, refused := errors.AsType[*devtools.CallError](err); refused {
-			return fault.Usage.Errorf("the browser finds a cookie malformed, so nothing was changed (%w); --site loads the other sites", err)
+			return fault.Usage.Errorf("the browser finds %s malformed, so nothing was changed (%w); remove it from the file, or load the other sites with --site",
+				nameMalformed(ctx, browser, cookies), err)
 		}
 		return err
 	}
 	if err := deleteCookies(ctx, browser, without(displaced.Cookies, cookies)); err != nil {
 		return err
 	}
-	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies), browser.FlushCookies(ctx))
+	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies))
 }
 
 // FillIn adds the cookies that the browser lacks, and the localStorage of origins that have none. What it holds is taken to be newer.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -79,10 +80,20 @@ func TestInABrowser(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	})
+	t.Run("a cookie that is not UTF-8 is not saved with another value", func(t *testing.T) {
+		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Set-Cookie", "latin=caf\xe9") }))
+		defer site.Close()
+		tab := browsertest.Open(t, browser.Endpoint, site.URL)
+		if got := capture(t); !reflect.DeepEqual(got, want) || !strings.Contains(strings.Join(notices, ""), `"latin" of 127.0.0.1 is left out`) {
+			t.Errorf("got the cookies %v, and the notices %q", names(got), notices)
+		}
+		notices = nil
+		browsertest.Eval[any](t, browser.Endpoint, tab, `document.cookie = "latin=; Max-Age=0"; document.cookie`)
+	})
 	t.Run("a malformed cookie changes nothing", func(t *testing.T) {
-		bad := stateOf(t, `{"cookies": [{"name": "new", "value": "1", "domain": "embed.test", "path": "/"}, {"name": "a;b", "value": "1", "domain": "embed.test", "path": "/"}],
-			"origins": [{"origin": "http://plain-example.com", "localStorage": []}]}`)
-		if err := bad.Replace(t.Context(), browser.Endpoint); err == nil || !reflect.DeepEqual(capture(t), want) {
+		bad := stateOf(t, `{"cookies": [{"name": "new", "value": "1", "domain": "embed.test", "path": "/"}, {"name": "a;b", "value": "1", "domain": "embed.test", "path": "/"},
+			{"name": "last", "value": "1", "domain": "embed.test", "path": "/"}], "origins": [{"origin": "http://plain-example.com", "localStorage": []}]}`)
+		if err := bad.Replace(t.Context(), browser.Endpoint); !strings.Contains(fmt.Sprint(err), `the cookie "a;b" of embed.test`) || !reflect.DeepEqual(capture(t), want) {
 			t.Errorf("got %v, and the cookies %v", err, names(capture(t)))
 		}
 	})

@@ -3,8 +3,10 @@ package savedstate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"time"
 
 	"bp/devtools"
@@ -22,6 +24,7 @@ type wireCookie struct {
 	SameSite     string     `json:"sameSite,omitempty"`
 	Priority     string     `json:"priority,omitempty"`
 	PartitionKey *partition `json:"partitionKey,omitempty"`
+	Size         int        `json:"size,omitempty"` // of the name and value, in bytes
 	// Opaque marks a cookie of one sandboxed frame, which ends with it.
 	Opaque bool `json:"partitionKeyOpaque,omitempty"`
 }
@@ -33,6 +36,7 @@ type partition struct {
 
 type cookieList struct {
 	Cookies []wireCookie `json:"cookies"`
+	Context string       `json:"browserContextId,omitempty"`
 }
 
 // identity is what makes the browser take two cookies for the same one.
@@ -70,6 +74,7 @@ func Cookies(ctx context.Context, browser *devtools.Endpoint) ([]Cookie, error) 
 			continue
 		}
 		cookie := Cookie{Name: w.Name, Value: w.Value, Domain: w.Domain, Path: w.Path, Expires: w.Expires, HTTPOnly: w.HTTPOnly, Secure: w.Secure, SameSite: w.SameSite}
+		cookie.garbled = w.Size > len(w.Name)+len(w.Value)
 		if w.Priority != "Medium" {
 			cookie.Priority = w.Priority
 		}
@@ -89,6 +94,10 @@ func setCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cooki
 	if len(cookies) == 0 {
 		return nil
 	}
+	return callBrowser(ctx, browser, "Storage.setCookies", onWire(cookies), nil)
+}
+
+func onWire(cookies []Cookie) cookieList {
 	list := cookieList{Cookies: make([]wireCookie, len(cookies))}
 	for i, c := range cookies {
 		w := wireCookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite, Priority: c.Priority}
@@ -100,7 +109,30 @@ func setCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cooki
 		}
 		list.Cookies[i] = w
 	}
-	return callBrowser(ctx, browser, "Storage.setCookies", list, nil)
+	return list
+}
+
+// nameMalformed finds out which cookie made the browser refuse them all, since it does not say. It tries them in a throwaway jar.
+func nameMalformed(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) string {
+	const unknown = "a cookie"
+	conn, err := browser.DialSameBrowser(ctx)
+	if err != nil {
+		return unknown
+	}
+	defer conn.Close()
+	var jar struct{ BrowserContextID string }
+	if conn.Call(ctx, "Target.createBrowserContext", map[string]bool{"disposeOnDetach": true}, &jar) != nil {
+		return unknown
+	}
+	all := onWire(cookies).Cookies
+	first := sort.Search(len(all), func(last int) bool {
+		err = conn.Call(ctx, "Storage.setCookies", cookieList{Cookies: all[:last+1], Context: jar.BrowserContextID}, nil)
+		return err != nil
+	})
+	if _, refused := errors.AsType[*devtools.CallError](err); first == len(all) || err != nil && !refused {
+		return unknown
+	}
+	return fmt.Sprintf("the cookie %q of %s", cookies[first].Name, cookies[first].Host())
 }
 
 func deleteCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) error {

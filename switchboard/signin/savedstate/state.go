@@ -36,6 +36,8 @@ type Cookie struct {
 	PartitionKey      string `json:"partitionKey,omitempty"`
 	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
 	Priority          string `json:"priority,omitempty"`
+
+	garbled bool // the browser's own has bytes that are not UTF-8, which CDP drops
 }
 
 // Origin is the localStorage of one origin.
