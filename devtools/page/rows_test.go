@@ -34,16 +34,24 @@ func TestP8_ARefDiesWhenItsRowShowsAnotherItem(t *testing.T) {
 }
 
 // listsPage draws items as a framework does that keys its rows by their place.
-const listsPage = `<main id=list></main><script>
+const listsPage = `<main></main><script>
+	const list = document.querySelector("main");
+	const inside = (el) => el.shadowRoot ?? el;
+	const label = (row) => inside(row).querySelector("b") ?? label(row.firstChild);
 	function show(row, ...items) {
-		while (list.children.length > items.length) list.lastChild.remove();
-		while (list.children.length < items.length) list.insertAdjacentHTML("beforeend", row);
-		items.forEach((item, i) => list.children[i].querySelector("b").textContent = item);
+		const rows = inside(list);
+		while (rows.children.length > items.length) rows.lastChild.remove();
+		while (rows.children.length < items.length) rows.append(document.createRange().createContextualFragment(row));
+		items.forEach((item, i) => label(rows.children[i]).textContent = item);
 	}
-	onclick = (e) => log(e.target.closest("main > *").querySelector("b").textContent);
+	customElements.define("shadow-row", class extends HTMLElement {
+		constructor() { super(); this.attachShadow({mode: "open"}).innerHTML = "<b></b><button>Delete</button>" }
+	});
+	onclick = (e) => log(label(e.composedPath().find((el) => el.parentNode === inside(list))).textContent);
 </script>`
 
 func TestP8_RowsOfEveryShapeLoseTheirRefs(t *testing.T) {
+	const inShadowRoot = `<div class="shadowed"><b></b><button>Delete</button></div>`
 	d := oneWay(t, site{"/": listsPage})
 	for _, row := range []string{
 		`<div class="row"><div><b></b></div><div><button>Delete</button></div></div>`,
@@ -51,9 +59,15 @@ func TestP8_RowsOfEveryShapeLoseTheirRefs(t *testing.T) {
 		`<a href="#" style="display:block"><b></b><i>new</i></a>`,
 		`<order-row><b></b><button>Delete</button></order-row>`,
 		`<li><b></b><ul><li><button>Delete</button></ul></li>`,
+		`<shadow-row></shadow-row>`,
+		`<li><shadow-row></shadow-row></li>`,
+		inShadowRoot,
 	} {
 		show := func(items string) { d.js("show(`" + row + "`, " + items + ")") }
 		d.do(page.Reload{})
+		if row == inShadowRoot {
+			d.js(`void list.attachShadow({mode: "open"})`)
+		}
 		show(`"ant 10", "bee 20", "cat 30", "dog 40"`)
 		first := d.ref("")
 

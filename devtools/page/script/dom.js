@@ -65,13 +65,13 @@ function climb(el, test) {
   return el;
 }
 
-/** Every shadow root that is known to be in the document. */
-function shadowRoots() {
-  /** @type {(Document | ShadowRoot)[]} */
-  const roots = [document];
+/** Every shadow root that is known to be in the document, or in one element. @param {Document | Element} within */
+function shadowRoots(within = document) {
+  /** @type {(Document | Element | ShadowRoot)[]} */
+  const roots = [within];
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    for (let node; (node = walker.nextNode()); ) {
+    for (let node = /** @type {Node | null} */ (root); node; node = walker.nextNode()) {
       const shadow = shadowOf(/** @type {Element} */ (node));
       if (shadow) roots.push(shadow);
     }

@@ -5,17 +5,29 @@ const ROW = "tr,li,[role=row],[role=listitem],[role=option],[role=treeitem]";
 /** An unmarked element with more text than this is a part of the page, and too slow to watch. */
 const ROW_LIMIT = 10000;
 
-/** The text that each row had when its list was last looked at. @type {WeakMap<Element, Map<Element, string>>} */
+/** @typedef {Element | ShadowRoot} List */
+
+/** The text that each row had when its list was last looked at. @type {WeakMap<List, Map<Element, string>>} */
 const rowTexts = new WeakMap();
-/** @type {Set<WeakRef<Element>>} */
+/** @type {Set<WeakRef<List>>} */
 const watchedLists = new Set();
 /** @type {WeakSet<Element>} */
 const oversized = new WeakSet();
 /** @type {Set<number>} */
 const retiredRefs = new Set();
 
+/** Shadow roots are slow to find, so they count only in a row that has one itself or no other text. @param {Element} row */
+function rowText(row) {
+  const text = (row.textContent ?? "").trim();
+  if (text && !shadowOf(row)) return text;
+  return shadowRoots(row).reduce((all, root) => all + " " + root.textContent, text).trim();
+}
+
 /** @param {Element} row */
-const rowText = (row) => (row.textContent ?? "").trim();
+const listOf = (row) => /** @type {List | null} */ (row.parentElement ?? (row.parentNode instanceof ShadowRoot ? row.parentNode : null));
+
+/** @param {List} list */
+const ownerOf = (list) => (list instanceof ShadowRoot ? list.host : list);
 
 /** Whether an element that no tag or role marks as a row looks like one. @param {Element} el */
 function looksLikeRow(el) {
@@ -32,7 +44,7 @@ function looksLikeRow(el) {
 /** @param {Element} el */
 const firstClass = (el) => el.getAttribute("class")?.trim().split(" ", 1)[0];
 
-/** @param {Element} list */
+/** @param {List} list */
 function textsOfRows(list) {
   /** @type {Map<Element, string>} */
   const texts = new Map();
@@ -45,7 +57,7 @@ function textsOfRows(list) {
   return texts;
 }
 
-/** @param {Element} list @param {Element} row */
+/** @param {List} list @param {Element} row */
 function watchList(list, row) {
   // What stands between a header and its twin footer is the page, and counting part of it is quicker than reading it all.
   for (const other of list.childElementCount < 10 ? list.children : []) {
@@ -60,7 +72,7 @@ function watchListsOf(elements) {
   const passed = new Set();
   for (const el of elements) {
     let small = true;
-    for (let row = el, list; (list = row.parentElement) && !passed.has(row); row = list) {
+    for (let row = el, list; (list = listOf(row)) && !passed.has(row); row = ownerOf(list)) {
       passed.add(row);
       if (!rowTexts.has(list) && (row.matches(ROW) || (small && looksLikeRow(row)))) watchList(list, row);
       small &&= !oversized.has(row);
@@ -78,16 +90,18 @@ function showOtherItems(rows, before) {
   /** @type {Map<string, Element | null>} */
   const owners = new Map();
   for (const row of rows) {
-    const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
-    for (let node; (node = walker.nextNode()); ) {
-      for (const word of node.nodeValue?.match(/\S{2,}/g) ?? []) owners.set(word, owners.has(word) && owners.get(word) !== row ? null : row);
+    for (const part of [row, ...shadowRoots(row)]) {
+      const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+      for (let node; (node = walker.nextNode()); ) {
+        for (const word of node.nodeValue?.match(/\S{2,}/g) ?? []) owners.set(word, owners.has(word) && owners.get(word) !== row ? null : row);
+      }
     }
   }
   const kept = new Set([...owners].filter(([word, row]) => row && before.get(row)?.includes(word)).map(([, row]) => row));
   return kept.size * 2 < rows.length;
 }
 
-/** Retires the refs in each row that now shows another item. @param {Element} list */
+/** Retires the refs in each row that now shows another item. @param {List} list */
 function reviewList(list) {
   const before = rowTexts.get(list) ?? new Map();
   const now = textsOfRows(list);
@@ -105,7 +119,7 @@ function reviewList(list) {
   const turned = showOtherItems(changed, before);
   for (const row of changed) {
     if (!turned && !left.has(now.get(row)) && !arrived.has(before.get(row))) continue;
-    for (const el of [row, ...row.querySelectorAll("*")]) {
+    for (const el of [row, ...[row, ...shadowRoots(row)].flatMap((part) => [...part.querySelectorAll("*")])]) {
       const ref = refNumbers.get(el);
       if (ref) retiredRefs.add(ref);
       refNumbers.delete(el);
@@ -123,7 +137,7 @@ function reviewLists() {
 
 /** @param {number} ref @param {Element} el */
 function isRetired(ref, el) {
-  for (let row = el, list; (list = row.parentElement); row = list) {
+  for (let row = el, list; (list = listOf(row)); row = ownerOf(list)) {
     const text = rowTexts.get(list)?.get(row);
     if (text !== undefined && text !== rowText(row)) reviewList(list);
   }
