@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"bp/cmd/bp/bptest"
+	"bp/devtools/browsertest"
 )
 
 // systemctl stands in for a user's systemd, which a container lacks. It runs the unit's own lines.
@@ -43,10 +44,8 @@ func TestInstallStartsAtBootAndServesTheSameConfig(t *testing.T) {
 			t.Errorf("want %q in:\n%s%s", want, text, calls)
 		}
 	}
-	if analyze, err := exec.LookPath("systemd-analyze"); err == nil {
-		if said, err := exec.Command(analyze, "verify", unit).CombinedOutput(); err != nil || strings.Contains(string(said), filepath.Base(unit)) {
-			t.Errorf("systemd does not accept the unit: %v\n%s", err, said)
-		}
+	if said, err := exec.Command(browsertest.Program(t, "systemd-analyze"), "verify", unit).CombinedOutput(); err != nil || strings.Contains(string(said), filepath.Base(unit)) {
+		t.Errorf("systemd does not accept the unit: %v\n%s", err, said)
 	}
 
 	user.Expect(0, "removed "+unit, "serve", "--uninstall")

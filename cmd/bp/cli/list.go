@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,7 @@ func (a *app) list(ctx context.Context, board *switchboard.Board, _ []string) er
 	summaries, rows := make([]switchboard.Summary, len(statuses)), make([][]string, len(statuses))
 	for i, status := range statuses {
 		summaries[i] = status.Summary
-		rows[i] = []string{mark(status.Active) + " " + status.Name, string(status.State), status.Endpoint, status.Error}
+		rows[i] = []string{mark(status.Active) + " " + status.Name, string(status.State), status.Endpoint, strings.ReplaceAll(status.Error, "\n", " ")}
 	}
 	if a.json {
 		return a.printJSON(summaries)

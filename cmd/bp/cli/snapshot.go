@@ -61,7 +61,7 @@ func newTextCmd(a *app) *cobra.Command {
   bp text h1`,
 		Args: asInUsage,
 	}, switchboard.Reading, func(ctx context.Context, tab openPage, args []string) error {
-		return a.printView(ctx, tab, page.View{Plain: true, Full: true, In: optionalArg(args, 0)})
+		return a.printView(ctx, tab, page.View{Plain: true, Full: true, Part: 1, In: optionalArg(args, 0)})
 	})
 }
 
@@ -73,6 +73,9 @@ func addViewFlags(cmd *cobra.Command, view *page.View) {
 }
 
 func (a *app) printView(ctx context.Context, tab openPage, view page.View) error {
+	if view.Part < 1 {
+		return fault.Usage.Errorf("there is no page %d; the first is 1", view.Part)
+	}
 	snapshot, err := tab.Snapshot(ctx, view)
 	if err != nil {
 		return fmt.Errorf("%s: %w", tab.profile, err)
