@@ -95,7 +95,7 @@ func (b *bench) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Dir = b.dir
 	cmd.Env = slices.Concat(os.Environ(), toolbox.NodeEnv(), []string{
-		"BP_HOME=" + b.dir, "BP_PROFILE=", "BP_SESSION=", "BP_CONFIG=", "AGENT_BROWSER_SOCKET_DIR=" + b.dir,
+		"BP_HOME=" + b.dir, "BP_PROFILE=", "BP_SESSION=", "BP_CONFIG=", "VISUAL=true", "AGENT_BROWSER_SOCKET_DIR=" + b.dir,
 	})
 	return cmd
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // step is one command, as the command line and MCP spell it. $SITE and
@@ -17,6 +18,8 @@ type step struct {
 	args arguments
 	// ready is run, untimed, before each round.
 	ready *step
+	// rest is a wait after it, for what it has set off.
+	rest  time.Duration
 	local bool // a remote profile cannot do it
 }
 
@@ -26,6 +29,8 @@ func pageSteps() []step {
 	away := step{line: "open $SITE/form", tool: "navigate", args: arguments{"url": "$SITE/form"}, ready: &open}
 	back := step{line: "back", tool: "navigate", args: arguments{"go": "back"}, ready: &away}
 	top := step{line: "scroll top", tool: "mouse", args: arguments{"action": "scroll", "direction": "top"}}
+	const laterAlert = "void(setTimeout(alert,100))"
+	alert := step{line: "eval " + laterAlert, tool: "evaluate", args: arguments{"script": laterAlert}, rest: 300 * time.Millisecond}
 	return []step{
 		open,
 		{line: "forward", tool: "navigate", args: arguments{"go": "forward"}, ready: &back},
@@ -45,6 +50,7 @@ func pageSteps() []step {
 		{line: "wait --text Dropped", tool: "wait_for", args: arguments{"text": "Dropped"}},
 		{line: "screenshot shot.png", tool: "screenshot"},
 		{line: "scroll down", tool: "mouse", args: arguments{"action": "scroll", "direction": "down"}, ready: &top},
+		{line: "dismiss", tool: "dialog", ready: &alert},
 		{line: "pdf page.pdf", tool: "save_file", args: arguments{"what": "pdf", "path": "page.pdf"}},
 	}
 }
@@ -58,6 +64,7 @@ func profileSteps() []step {
 		{line: "list", tool: "browser_profile"},
 		{line: "status", tool: "browser_status"},
 		{line: "tabs --all", tool: "tabs", args: arguments{"all": true}},
+		{line: "accounts"},
 		{line: "version"},
 		{line: "env"},
 		{line: "exec -- true"},
@@ -76,6 +83,7 @@ func profileSteps() []step {
 		{line: remove.line, ready: &add},
 		{line: "add new$N"},
 		{line: "config check"},
+		{line: "config edit"},
 		{line: "doctor"},
 		{line: "__complete switch wo"},
 		{line: "skill"},
@@ -103,6 +111,9 @@ func benchCommands(b *bench) {
 				}
 			}
 			name := strings.Fields(s.line)[0]
+			if name == "config" {
+				name = s.line
+			}
 			if rows[name] == nil {
 				order = append(order, name)
 			}
@@ -175,6 +186,7 @@ func (c *commandBench) time(s step) []figure {
 			if s != nil {
 				ready(s.ready)
 				w.do(*s)
+				time.Sleep(s.rest)
 			}
 		}
 		contenders = append(contenders, contender{name: w.name, before: func() { ready(s.ready) }, run: func() { w.do(s) }})

@@ -3,10 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -44,14 +46,8 @@ func benchLiveView(b *bench) {
 	personPort := b.freePort()
 	b.configure(localProfile("work", b.freePort()), localProfile("person", personPort))
 	b.bp("-p", "work", "open", site.URL)
-	view := b.command(b.bpPath, "-p", "work", "view", "--port", strconv.Itoa(b.freePort()))
-	printed := bufio.NewReader(mustGet(view.StdoutPipe()))
-	must(view.Start())
-	b.cleanup(func() {
-		_ = view.Process.Kill()
-		_ = view.Wait()
-	})
-	link := strings.TrimSpace(mustGet(printed.ReadString('\n')))
+	b.timeSignIn(site.URL)
+	link, _ := b.serveView("view")
 	report("live view, a still page for 2 s", "bytes", []figure{{"bp", stillBytes(link)}}, atMost(0))
 
 	b.bp("-p", "person", "open", link)
@@ -79,10 +75,51 @@ func benchLiveView(b *bench) {
 	report("live view, slowest key press", "ms", []figure{{"bp", slices.Max(samples)}})
 }
 
+// serveView starts a command that prints a live view's link, and then waits for the person.
+func (b *bench) serveView(args ...string) (link string, cmd *exec.Cmd) {
+	cmd = b.command(b.bpPath, append(args, "-p", "work", "--port", strconv.Itoa(b.freePort()))...)
+	printed := bufio.NewReader(mustGet(cmd.StdoutPipe()))
+	must(cmd.Start())
+	b.cleanup(func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	})
+	return strings.TrimSpace(mustGet(printed.ReadString('\n'))), cmd
+}
+
+func dialView(link string) *websocket.Conn {
+	socket, _, err := websocket.DefaultDialer.Dial(strings.NewReplacer("http", "ws", "/?", "/socket?").Replace(link), nil) //nolint:bodyclose // the body is a buffer
+	return mustGet(socket, err)
+}
+
+// timeSignIn times the two ends of a sign-in, between which the person's time lies.
+func (b *bench) timeSignIn(address string) {
+	for _, args := range [][]string{{"view"}, {"login", "--view", address}} {
+		var starts, ends []float64
+		for range max(3, int(7*b.scale)) {
+			began := time.Now()
+			link, cmd := b.serveView(args...)
+			socket := dialView(link)
+			for kind := 0; kind != websocket.BinaryMessage; {
+				var err error
+				kind, _, err = socket.ReadMessage()
+				must(err)
+			}
+			starts, began = append(starts, milliseconds(time.Since(began))), time.Now()
+			must(socket.WriteJSON(map[string]string{"type": "done"}))
+			for err := error(nil); err == nil; { // reading answers the view's farewell
+				_, _, err = socket.ReadMessage()
+			}
+			must(errors.Join(socket.Close(), cmd.Wait()))
+			ends = append(ends, milliseconds(time.Since(began)))
+		}
+		report(args[0], "ms", []figure{{"to its first picture", median(starts)}, {"from Done to its end", median(ends)}})
+	}
+}
+
 // stillBytes counts what the view sends once it has shown a page that does not change.
 func stillBytes(link string) (sent float64) {
-	socket, _, err := websocket.DefaultDialer.Dial(strings.NewReplacer("http", "ws", "/?", "/socket?").Replace(link), nil) //nolint:bodyclose // the body is a buffer
-	must(err)
+	socket := dialView(link)
 	defer func() { _ = socket.Close() }()
 	settled, pictured := time.Now().Add(time.Second), false
 	must(socket.SetReadDeadline(settled.Add(2 * time.Second)))

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"time"
 
@@ -60,6 +61,46 @@ func benchTUI(b *bench) {
 	b.bp("switch", "work")
 	shown = b.openTUI("about:blank")
 	report("TUI idle, 3 profiles", "% CPU", []figure{{"bp", shown.idleCPU(b.scale)}}, atMost(1))
+	small := b.timeVerbs(shown)
+	shown.close()
+
+	b.bp("stop", "work")
+	b.configure(append([]string{localProfile("work", b.freePort())}, profiles...)...)
+	b.bp("switch", "work")
+	shown = b.openTUI("about:blank")
+	for i, large := range b.timeVerbs(shown) {
+		report("TUI "+large.name, "ms", []figure{{"3 profiles", small[i].value}, {"101 profiles", large.value}})
+	}
+}
+
+// timeVerbs times each verb on the selected profile, from its last key to its message.
+func (b *bench) timeVerbs(shown *screen) (figures []figure) {
+	type press struct{ keys, expected string }
+	open := press{"o\r", "Opened a tab"}
+	askToStop, stop := press{"x", "Stop work?"}, press{"y", "Stopped work"}
+	// Only a line that changes is drawn again, so each round starts from another message.
+	afresh := []press{{"hd", "Disconnected"}, {"\r", "Switched to"}}
+	for _, verb := range []struct {
+		name  string
+		ready []press
+		timed press
+	}{
+		{"switch", afresh[:1], afresh[1]},
+		{"open a tab", nil, open},
+		{"activate a tab", nil, press{"l\r", "Brought to"}},
+		{"close a tab", []press{open}, press{"lx", "Closed:"}},
+		{"restart", []press{{"r", "Restart work?"}}, press{"y", "Restarted work"}},
+		{"stop", []press{askToStop}, stop},
+		{"start", []press{askToStop, stop}, press{"s", "work is running"}},
+	} {
+		ready := func() {
+			for _, p := range slices.Concat(afresh, verb.ready) {
+				shown.press(p.keys, p.expected)
+			}
+		}
+		figures = append(figures, b.race(7, contender{name: verb.name, before: ready, run: func() { shown.press(verb.timed.keys, verb.timed.expected) }})...)
+	}
+	return figures
 }
 
 // screen is bp on a terminal of 200x50, of which only the bytes are read.
