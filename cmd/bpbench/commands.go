@@ -20,7 +20,8 @@ type step struct {
 	ready *step
 	// rest is a wait after it, for what it has set off.
 	rest  time.Duration
-	local bool // a remote profile cannot do it
+	says  string // what its reply must hold, where success alone proves nothing
+	local bool   // a remote profile cannot do it
 }
 
 // pageSteps work on pageControls, in this order.
@@ -29,8 +30,6 @@ func pageSteps() []step {
 	away := step{line: "open $SITE/form", tool: "navigate", args: arguments{"url": "$SITE/form"}, ready: &open}
 	back := step{line: "back", tool: "navigate", args: arguments{"go": "back"}, ready: &away}
 	top := step{line: "scroll top", tool: "mouse", args: arguments{"action": "scroll", "direction": "top"}}
-	const laterAlert = "void(setTimeout(alert,100))"
-	alert := step{line: "eval " + laterAlert, tool: "evaluate", args: arguments{"script": laterAlert}, rest: 300 * time.Millisecond}
 	return []step{
 		open,
 		{line: "forward", tool: "navigate", args: arguments{"go": "forward"}, ready: &back},
@@ -50,7 +49,6 @@ func pageSteps() []step {
 		{line: "wait --text Dropped", tool: "wait_for", args: arguments{"text": "Dropped"}},
 		{line: "screenshot shot.png", tool: "screenshot"},
 		{line: "scroll down", tool: "mouse", args: arguments{"action": "scroll", "direction": "down"}, ready: &top},
-		{line: "dismiss", tool: "dialog", ready: &alert},
 		{line: "pdf page.pdf", tool: "save_file", args: arguments{"what": "pdf", "path": "page.pdf"}},
 	}
 }
@@ -58,6 +56,9 @@ func pageSteps() []step {
 // profileSteps work on the profiles "work", which runs, and "spare", which does not.
 func profileSteps() []step {
 	openTab := step{line: "open-tab $SITE/form", tool: "tabs", args: arguments{"action": "open", "url": "$SITE/form"}}
+	blankTab := step{line: "open-tab about:blank", tool: "tabs", args: arguments{"action": "open", "url": "about:blank"}}
+	const laterDialog = "void(setTimeout(confirm,100))"
+	raise := step{line: "eval " + laterDialog, tool: "evaluate", args: arguments{"script": laterDialog}, rest: 300 * time.Millisecond, ready: &blankTab} // only the front tab may show one
 	start, stop := step{line: "start spare"}, step{line: "stop spare"}
 	add, remove := step{line: "add added"}, step{line: "remove added"}
 	return []step{
@@ -74,6 +75,7 @@ func profileSteps() []step {
 		{line: "activate-tab $TAB", ready: &openTab},
 		openTab,
 		{line: "close-tab $TAB", tool: "tabs", args: arguments{"action": "close"}, ready: &openTab},
+		{line: "dismiss --json", tool: "dialog", ready: &raise, says: "dismissed"},
 		{line: "health $SITE/form --expect Continue", tool: "health_check", args: arguments{"url": "$SITE/form", "expect": "Continue"}},
 		{line: start.line, ready: &stop},
 		{line: "restart spare"},
@@ -133,7 +135,7 @@ func benchCommands(b *bench) {
 // way is an interface through which a step can be done.
 type way struct {
 	name string
-	do   func(step)
+	do   func(step) (reply string)
 }
 
 type commandBench struct {
@@ -160,17 +162,22 @@ func (b *bench) commandBench(site, page string, idleProfiles int) *commandBench 
 		return strings.NewReplacer("$N", strconv.Itoa(count), "$SITE", site, "$PAGE", site+page, "$TAB", strings.TrimSpace(printed)).Replace(text)
 	}
 	c.ways = []way{
-		{"CLI", func(s step) { printed = b.bp(strings.Fields(expand(s.line))...) }},
-		{"MCP", func(s step) {
+		{"CLI", func(s step) string {
+			printed = b.bp(strings.Fields(expand(s.line))...)
+			return printed
+		}},
+		{"MCP", func(s step) string {
 			args := arguments{}
 			for name, value := range s.args {
 				if args[name] = value; name == "url" {
 					args[name] = expand(fmt.Sprint(value))
 				}
 			}
-			c.server.call(s.tool, args)
+			return c.server.call(s.tool, args)
 		}},
-		{"switchboard", func(s step) { b.bp(append([]string{"-p", "relayed"}, strings.Fields(expand(s.line))...)...) }},
+		{"switchboard", func(s step) string {
+			return b.bp(append([]string{"-p", "relayed"}, strings.Fields(expand(s.line))...)...)
+		}},
 	}
 	return c
 }
@@ -189,7 +196,11 @@ func (c *commandBench) time(s step) []figure {
 				time.Sleep(s.rest)
 			}
 		}
-		contenders = append(contenders, contender{name: w.name, before: func() { ready(s.ready) }, run: func() { w.do(s) }})
+		contenders = append(contenders, contender{name: w.name, before: func() { ready(s.ready) }, run: func() {
+			if reply := w.do(s); !strings.Contains(reply, s.says) {
+				must(fmt.Errorf("%s by %s: no %q in %.300q", s.line, w.name, s.says, reply))
+			}
+		}})
 	}
 	return c.race(5, contenders...)
 }

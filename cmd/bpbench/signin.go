@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -92,6 +93,15 @@ func dialView(link string) *websocket.Conn {
 	return mustGet(socket, err)
 }
 
+func awaitMessage(socket *websocket.Conn, wanted func(kind int, message []byte) bool) {
+	for {
+		kind, message, err := socket.ReadMessage()
+		if must(err); wanted(kind, message) {
+			return
+		}
+	}
+}
+
 // timeSignIn times the two ends of a sign-in, between which the person's time lies.
 func (b *bench) timeSignIn(address string) {
 	for _, args := range [][]string{{"view"}, {"login", "--view", address}} {
@@ -100,16 +110,10 @@ func (b *bench) timeSignIn(address string) {
 			began := time.Now()
 			link, cmd := b.serveView(args...)
 			socket := dialView(link)
-			for kind := 0; kind != websocket.BinaryMessage; {
-				var err error
-				kind, _, err = socket.ReadMessage()
-				must(err)
-			}
+			awaitMessage(socket, func(kind int, _ []byte) bool { return kind == websocket.BinaryMessage })
 			starts, began = append(starts, milliseconds(time.Since(began))), time.Now()
 			must(socket.WriteJSON(map[string]string{"type": "done"}))
-			for err := error(nil); err == nil; { // reading answers the view's farewell
-				_, _, err = socket.ReadMessage()
-			}
+			awaitMessage(socket, func(_ int, message []byte) bool { return bytes.Contains(message, []byte(`"ended":"done"`)) })
 			must(errors.Join(socket.Close(), cmd.Wait()))
 			ends = append(ends, milliseconds(time.Since(began)))
 		}
