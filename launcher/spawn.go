@@ -42,7 +42,7 @@ func (p plan) spawn(ctx context.Context, interrupted <-chan struct{}) (instance 
 	exited := make(chan error, 1)
 	go func() { exited <- cmd.Wait() }()
 
-	if version, err = p.awaitDevTools(ctx, interrupted, exited); err != nil {
+	if version, err = p.awaitDevTools(ctx, interrupted, exited, &instance.Process); err != nil {
 		return instance, version, err
 	}
 	instance.BrowserID = version.BrowserID
@@ -51,10 +51,12 @@ func (p plan) spawn(ctx context.Context, interrupted <-chan struct{}) (instance 
 }
 
 // awaitDevTools returns once the browser that was just spawned, and no other, answers on the port.
-func (p plan) awaitDevTools(ctx context.Context, interrupted <-chan struct{}, exited <-chan error) (devtools.Version, error) {
+// A wrapper script may end and leave the browser starting, which then becomes the running process.
+func (p plan) awaitDevTools(ctx context.Context, interrupted <-chan struct{}, exited <-chan error, running *process.ID) (devtools.Version, error) {
 	tick := time.NewTicker(2 * time.Millisecond)
 	defer tick.Stop()
 	nextSearch := time.Now().Add(time.Second)
+	var exit string // how the process that bp ran has ended
 	for lastLook := false; ; {
 		said := p.readLog()
 		if socket, ok := announcedSocket(said); ok {
@@ -80,12 +82,16 @@ func (p plan) awaitDevTools(ctx context.Context, interrupted <-chan struct{}, ex
 		case <-interrupted:
 			lastLook = true
 		case err := <-exited:
-			// A wrapper may exit and leave the browser running.
-			if err != nil || p.findOwned() == 0 {
-				return devtools.Version{}, p.failure(describeExit(err))
-			}
+			exit = describeExit(err)
 		case <-ctx.Done():
 			return devtools.Version{}, p.failure(fmt.Sprintf(`it did not open port %d in time (on a slow machine, raise "launch_timeout")`, p.Port))
+		}
+		if exit != "" && !running.Alive() {
+			heir, alive := process.Identify(p.findOwned())
+			if !alive {
+				return devtools.Version{}, p.failure(exit)
+			}
+			*running = heir
 		}
 	}
 }

@@ -265,6 +265,16 @@ func TestAWrapperThatOutlivesItsBrowserIsWaitedFor(t *testing.T) {
 	user.Expect(0, "started", "start", "a")
 }
 
+func TestABrowserThatOutlivesItsWrapperIsFollowed(t *testing.T) {
+	t.Parallel()
+	user := bptest.New(t, `{"defaults": {"user_agent": "x"}, "profiles": {"a": {"port": $PORT, "binary": "./killed"}, "b": {"port": $PORT2, "binary": "./hopeless"}}}`)
+	user.Script("killed", `(sleep 0.3; chromium "$@"; true) & kill -s KILL $$`)
+	user.Script("hopeless", `(sleep 0.3; echo no such library >&2; true) & exit 0`)
+	user.Expect(0, "started", "start", "a")
+	user.Expect(0, "Stopped a", "stop", "a")
+	user.Expect(1, "exited at once. It said:\n  no such library", "start", "b")
+}
+
 func TestL9_ChangedOptionsAreToldOrRefused(t *testing.T) {
 	t.Parallel()
 	const original = `{"profiles": {"work": {"port": $PORT}}}`
