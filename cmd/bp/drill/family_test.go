@@ -64,12 +64,16 @@ func reapOrphans() {
 	}
 }
 
-// browserOn finds the main process of the test's browser on a port, even while it starts.
-func browserOn(port int) (process.ID, bool) {
+// browserOn finds the main process of the test's browser on a port or, until there is one, its wrapper script.
+func browserOn(port int) (wrapper process.ID, found bool) {
 	for _, r := range descendants(os.Getpid()) {
-		if r.PID == r.session && strings.Contains(r.commandLine, fmt.Sprintf(" --remote-debugging-port=%d ", port)) {
+		switch {
+		case !strings.Contains(r.commandLine, fmt.Sprintf(" --remote-debugging-port=%d ", port)), strings.Contains(r.commandLine, " --type="):
+		case !strings.HasPrefix(r.commandLine, "/bin/"):
 			return r.ID, true
+		case r.PID == r.session:
+			wrapper, found = r.ID, true
 		}
 	}
-	return process.ID{}, false
+	return wrapper, found
 }

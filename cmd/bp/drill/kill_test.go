@@ -163,8 +163,9 @@ func (d *killDrill) strike(m move, profile, victim string) (landed bool, story s
 			target, known = d.find(victim, profile)
 		}
 		// A browser's helpers may save its cookies if they outlive it, so half the time they die with it.
-		pid := pick(d.dice, target.PID, -target.PID)
-		landed = known && target.Alive() && command.Alive() && syscall.Kill(pid, syscall.SIGKILL) == nil
+		group := process.Group(target.PID)
+		pid := pick(d.dice, target.PID, -group)
+		landed = known && group > 1 && target.Alive() && command.Alive() && syscall.Kill(pid, syscall.SIGKILL) == nil
 	}
 	story = fmt.Sprintf("SIGKILL to %s %v into `bp %s`", victim, time.Since(began).Round(10*time.Microsecond), strings.Join(args, " "))
 	select {
