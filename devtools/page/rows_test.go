@@ -37,7 +37,7 @@ func TestP8_ARefDiesWhenItsRowShowsAnotherItem(t *testing.T) {
 const listsPage = `<main></main><script>
 	const list = document.querySelector("main");
 	const inside = (el) => el.shadowRoot ?? el;
-	const label = (row) => inside(row).querySelector("b") ?? label(row.firstChild);
+	const label = (row) => row.querySelector("b") ?? inside(row).querySelector("b") ?? label(row.firstChild);
 	function show(row, ...items) {
 		const rows = inside(list);
 		while (rows.children.length > items.length) rows.lastChild.remove();
@@ -46,6 +46,9 @@ const listsPage = `<main></main><script>
 	}
 	customElements.define("shadow-row", class extends HTMLElement {
 		constructor() { super(); this.attachShadow({mode: "open"}).innerHTML = "<b></b><button>Delete</button>" }
+	});
+	customElements.define("shadow-cell", class extends HTMLElement {
+		constructor() { super(); this.attachShadow({mode: "open"}).innerHTML = "<b></b>" }
 	});
 	onclick = (e) => log(label(e.composedPath().find((el) => el.parentNode === inside(list))).textContent);
 </script>`
@@ -61,6 +64,7 @@ func TestP8_RowsOfEveryShapeLoseTheirRefs(t *testing.T) {
 		`<li><b></b><ul><li><button>Delete</button></ul></li>`,
 		`<shadow-row></shadow-row>`,
 		`<li><shadow-row></shadow-row></li>`,
+		`<li><shadow-cell></shadow-cell><button aria-label="Delete row 1">Delete</button></li>`,
 		inShadowRoot,
 	} {
 		show := func(items string) { d.js("show(`" + row + "`, " + items + ")") }
@@ -82,6 +86,10 @@ func TestP8_RowsOfEveryShapeLoseTheirRefs(t *testing.T) {
 		d.fails(page.Click{Target: first}, "another item")
 		d.do(page.Click{Target: d.ref("")})
 		d.recorded("eel 50")
+		show(`"order 110", "order 111", "order 112"`)
+		first = d.ref("")
+		show(`"order 10", "order 11", "order 12"`)
+		d.fails(page.Click{Target: first}, "another item")
 	}
 }
 
@@ -91,4 +99,35 @@ func TestFieldsKeepTheirRefsAsAMessageMovesBetweenThem(t *testing.T) {
 	d.js(`first.textContent = ""; second.textContent = "Required"`)
 	d.do(page.Fill{Target: one, Value: "kept"})
 	d.holds("one.value", "kept")
+}
+
+func TestP8_SlottedRowsLoseTheirRefs(t *testing.T) {
+	d := oneWay(t, site{"/": `<x-list><template shadowrootmode=open><div><slot name=a></slot><button>Delete</button></div><div><slot name=b></slot><button>Delete</button></div></template>
+		<b id=one slot=a>ant</b><b id=two slot=b>bee</b></x-list>`})
+	first := d.ref(`"Delete"`)
+	d.js(`one.textContent = "bee"; two.textContent = "cat"`)
+	d.fails(page.Click{Target: first}, "another item")
+}
+
+func TestWebComponentFieldsKeepTheirRefs(t *testing.T) {
+	var form string
+	for _, name := range []string{"One", "Two", "Three"} {
+		form += `<x-field><template shadowrootmode=open><style>:host {display: block}</style><input aria-label=` + name + `><i></i></template></x-field>`
+	}
+	d := oneWay(t, site{"/": form})
+	one := d.ref(`"One"`)
+	for _, messages := range []string{`"Required", "Required", "Required"`, `"3/20", "0/20", "0/20"`, `"0/20", "3/20", "0/20"`} {
+		d.js(`document.querySelectorAll("x-field").forEach((field, i) => field.shadowRoot.lastChild.textContent = [` + messages + `][i])`)
+		d.do(page.Fill{Target: one, Value: "kept"})
+	}
+	d.holds(`document.querySelector("x-field").shadowRoot.querySelector("input").value`, "kept")
+}
+
+func TestRowsKeepTheirRefsWhenThePageGainsAShadowRoot(t *testing.T) {
+	d := oneWay(t, site{"/": `<ul><li>ant<button id=first>Delete</button><li>bee<button>Delete</button><li>cat<button>Delete</button></ul><p id=tip>`})
+	first := d.ref(`"Delete"`)
+	d.js(`tip.attachShadow({mode: "open"}).innerHTML = "<b>A tip</b>"`)
+	d.snapshot()
+	d.do(page.Click{Target: first})
+	d.recorded("first")
 }

@@ -15,12 +15,41 @@ const watchedLists = new Set();
 const oversized = new WeakSet();
 /** @type {Set<number>} */
 const retiredRefs = new Set();
+/** Whether rows are read through shadow roots, as they are from the first snapshot that meets one. */
+let readsDeep = false;
 
-/** Shadow roots are slow to find, so they count only in a row that has one itself or no other text. @param {Element} row */
-function rowText(row) {
-  const text = (row.textContent ?? "").trim();
-  if (text && !shadowOf(row)) return text;
-  return shadowRoots(row).reduce((all, root) => all + " " + root.textContent, text).trim();
+/**
+ * The pieces of text in a row as it is drawn, through shadow roots and slots. Labels count, since they tell
+ * controls apart whose icons are text, but not their digits, which may only count the rows.
+ * @param {Element} row
+ */
+function textsIn(row) {
+  /** @type {string[]} */
+  const texts = [];
+  /** @param {string} text */
+  const add = (text) => void texts.push(text);
+  /** @param {Element} el */
+  const visit = (el) => {
+    if (NO_TEXT.has(el.localName)) return;
+    if (readsDeep && el.ariaLabel) add(el.ariaLabel.replace(/\d/g, ""));
+    eachChild(el, el.localName, visit, add);
+  };
+  visit(row);
+  return texts;
+}
+
+/** The browser's own way is much quicker, and does where there is no shadow root. @param {Element} row */
+const rowText = (row) => (readsDeep ? textsIn(row).join(" ") : (row.textContent ?? "")).trim();
+
+/** Whether a word has like neighbours in two texts. Cells run together, but 10 is not in 110. @param {string} word @param {string[]} texts */
+function standsAlike(word, ...texts) {
+  const kindOf = (character = "") => (/\p{N}/u.test(character) ? "digit" : /\p{L}/u.test(character) ? "letter" : "");
+  const [first, second] = texts.map((text) => {
+    const neighbours = new Set();
+    for (let at = -1; (at = text.indexOf(word, at + 1)) >= 0; ) neighbours.add(kindOf(text[at - 1]) + "," + kindOf(text[at + word.length]));
+    return neighbours;
+  });
+  return !first.isDisjointFrom(second);
 }
 
 /** @param {Element} row */
@@ -83,21 +112,19 @@ function watchListsOf(elements) {
 /**
  * Whether rows that changed together show other items, as on the next page of a table.
  * Rows that were only updated keep a word that sets each apart from the rest.
- * @param {Element[]} rows @param {Map<Element, string>} before
+ * @param {Element[]} rows @param {Map<Element, string>} before @param {Map<Element, string>} now
  */
-function showOtherItems(rows, before) {
+function showOtherItems(rows, before, now) {
   if (rows.length < 3 || rows.length * 2 <= before.size) return false;
   /** @type {Map<string, Element | null>} */
   const owners = new Map();
   for (const row of rows) {
-    for (const part of [row, ...shadowRoots(row)]) {
-      const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
-      for (let node; (node = walker.nextNode()); ) {
-        for (const word of node.nodeValue?.match(/\S{2,}/g) ?? []) owners.set(word, owners.has(word) && owners.get(word) !== row ? null : row);
-      }
+    for (const text of textsIn(row)) {
+      for (const word of text.match(/\S{2,}/g) ?? []) owners.set(word, owners.has(word) && owners.get(word) !== row ? null : row);
     }
   }
-  const kept = new Set([...owners].filter(([word, row]) => row && before.get(row)?.includes(word)).map(([, row]) => row));
+  const kept = new Set();
+  for (const [word, row] of owners) if (row && !kept.has(row) && standsAlike(word, before.get(row) ?? "", now.get(row) ?? "")) kept.add(row);
   return kept.size * 2 < rows.length;
 }
 
@@ -116,7 +143,7 @@ function reviewList(list) {
   if (!changed.length) return;
   const left = new Set([...before].filter(([row, text]) => now.get(row) !== text).map(([, text]) => text));
   const arrived = new Set([...now].filter(([row, text]) => before.get(row) !== text).map(([, text]) => text));
-  const turned = showOtherItems(changed, before);
+  const turned = showOtherItems(changed, before, now);
   for (const row of changed) {
     if (!turned && !left.has(now.get(row)) && !arrived.has(before.get(row))) continue;
     for (const el of [row, ...[row, ...shadowRoots(row)].flatMap((part) => [...part.querySelectorAll("*")])]) {
@@ -128,11 +155,17 @@ function reviewList(list) {
 }
 
 function reviewLists() {
+  /** @type {List[]} */
+  const lists = [];
   for (const watched of watchedLists) {
     const list = watched.deref();
     if (!list) watchedLists.delete(watched);
-    else if (list.isConnected) reviewList(list);
+    else if (list.isConnected) lists.push(list);
   }
+  lists.forEach(reviewList);
+  if (readsDeep || !hasShadowRoots) return;
+  readsDeep = true;
+  for (const list of lists) rowTexts.set(list, textsOfRows(list)); // or every row would seem to have changed
 }
 
 /** @param {number} ref @param {Element} el */
