@@ -1,11 +1,17 @@
 package devtools
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/mafredri/cdp/protocol/storage"
 )
+
+// invalidParams is JSON-RPC's code for arguments that are refused.
+const invalidParams = -32602
 
 // FlushCookies writes the browser's cookies to disk now, where the browser
 // would wait up to 30 seconds. No CDP method does that outright, but clearing
@@ -18,4 +24,26 @@ func (e *Endpoint) FlushCookies(ctx context.Context) error {
 		return fmt.Errorf("cannot flush cookies to disk: %w", err)
 	}
 	return nil
+}
+
+// SetCookies sets the cookies that the browser takes, and returns the rest. One that CDP
+// finds malformed, as even one from a site can be, fails a whole call and is not named.
+// jar is a browser context's id, or "" for the profile's own.
+func SetCookies[Cookie any](ctx context.Context, browser *Conn, jar string, cookies []Cookie) (refused []Cookie, err error) {
+	if len(cookies) == 0 {
+		return nil, nil
+	}
+	err = browser.Call(ctx, "Storage.setCookies", struct {
+		Cookies []Cookie `json:"cookies"`
+		Jar     string   `json:"browserContextId,omitempty"`
+	}{cookies, jar}, nil)
+	if refusal, ok := errors.AsType[*CallError](err); !ok || refusal.Code != invalidParams {
+		return nil, err
+	} else if len(cookies) == 1 {
+		return cookies, nil
+	}
+	half := len(cookies) / 2
+	first, firstErr := SetCookies(ctx, browser, jar, cookies[:half])
+	second, secondErr := SetCookies(ctx, browser, jar, cookies[half:])
+	return slices.Concat(first, second), cmp.Or(firstErr, secondErr)
 }

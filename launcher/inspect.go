@@ -59,7 +59,7 @@ func (l Local) Inspect(ctx context.Context) Status {
 		if unlock, err := l.Lock(briefly); err == nil {
 			defer unlock()
 			if status.Instance.Process.Alive() {
-				l.adopt(&status.Instance)
+				_ = l.record(status.Instance)
 			}
 		}
 	}
@@ -123,10 +123,11 @@ func (l Local) identify(ctx context.Context, port int, recorded Instance, versio
 	commandLine := process.CommandLine(pid)
 	found := Instance{
 		Name: l.Name, Port: port, DataDir: l.DataDir, Process: id, BrowserID: version.BrowserID,
-		Headless:    strings.Contains(commandLine, " --headless") || strings.HasPrefix(version.Browser, "Headless"),
+		Headless:    strings.Contains(commandLine, " --headless") || isShell(version),
 		StartedByBP: strings.Contains(commandLine, l.ownerFlag()), // bp died in mid-launch, or the browser restarted itself
 		Options:     l.Options,
 	}
+	found.IsShell = found.StartedByBP && isShell(version)
 	if found.StartedByBP && recorded.StartedByBP {
 		found.Options = recorded.Options
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
@@ -32,7 +31,7 @@ func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) 
 	l.awaitClosing(ctx)
 	if status = l.inspectSettled(ctx); status.State != Stopped {
 		if status.unrecorded {
-			l.adopt(&status.Instance)
+			_ = l.record(status.Instance) // only saves time later
 		}
 		return status, false, status.Err
 	}
@@ -40,6 +39,15 @@ func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) 
 		return Status{}, false, fmt.Errorf("cannot start %q: %w", l.Name, err)
 	}
 	return status, true, nil
+}
+
+// awaitClosing waits for a browser that a killed bp had asked to quit, since
+// it answers for a while yet. The caller holds the lock.
+func (l Local) awaitClosing(ctx context.Context) {
+	if recorded, _ := l.Recorded(); recorded.Closing && !recorded.Process.Wait(ctx, ProbeTimeout) && ctx.Err() == nil {
+		recorded.Closing = false // the request never reached it
+		_ = l.record(recorded)
+	}
 }
 
 // ProbeTimeout is how long a browser may take to say who it is before it counts as mute.
@@ -83,7 +91,7 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 			frame, err = p.finish(steady)
 		}
 		if err == nil && (!p.learn(version.Browser, frame) || again) {
-			instance.IsShell = p.install.Kind == browsers.HeadlessShell
+			instance.IsShell = isShell(version)
 			if err = l.record(instance); err == nil {
 				return Status{State: Running, Instance: instance, Version: version}, nil
 			}

@@ -23,7 +23,7 @@ const (
 	WasStopped Ending = iota
 	Closed
 	Killed // it would not quit, so its newest cookies may not be on disk
-	Forgot // a headless shell did not answer, so its newest session cookies are lost
+	Forgot // a headless shell could not save all its session cookies
 )
 
 // Stop quits a browser that bp started, and returns once it has gone.
@@ -35,9 +35,6 @@ func (l Local) Stop(ctx context.Context) (Ending, error) {
 	defer unlock()
 	status := l.inspectSettled(ctx)
 	instance := status.Instance
-	if status.unrecorded {
-		l.adopt(&instance)
-	}
 	switch {
 	case status.State == Stopped:
 		l.forget()
@@ -59,11 +56,11 @@ func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	if lock, _ := datadir.ReadLock(instance.DataDir); lock.PID == browser.PID {
 		socket = datadir.SocketOf(instance.DataDir)
 	}
-	asked, err := l.askToClose(ctx, instance)
+	asked, saved, err := l.askToClose(ctx, instance)
 	if err != nil {
 		return ending, fmt.Errorf("the browser of %q is left running, since its session cookies could not be saved: %w", l.Name, err)
 	}
-	if !asked && instance.IsShell {
+	if !saved && instance.IsShell {
 		ending = Forgot
 	}
 	if !asked || !browser.Wait(ctx, closePatience) {
@@ -85,23 +82,31 @@ func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	return ending, nil
 }
 
-// askToClose reports whether the browser took the request. One that does not answer is no error.
-func (l Local) askToClose(ctx context.Context, instance Instance) (asked bool, err error) {
+// askToClose reports whether the browser took the request, and whether a headless
+// shell saved its session cookies first. One that does not answer is no error.
+func (l Local) askToClose(ctx context.Context, instance Instance) (asked, saved bool, err error) {
 	if instance.BrowserID == "" {
-		return false, nil
+		return false, false, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, ProbeTimeout)
 	defer cancel()
 	browser, err := instance.dial(ctx)
 	if err != nil {
-		return false, nil
+		return false, false, nil
 	}
 	defer browser.Close()
-	if err := instance.KeepSessionCookies(ctx); err != nil && ctx.Err() == nil {
-		return false, err
+	if instance.IsShell {
+		cookies, err := sessionCookies(ctx, browser)
+		if err == nil {
+			saved, err = makeLasting(ctx, browser, cookies)
+		}
+		if err != nil && ctx.Err() == nil {
+			return false, false, err
+		}
 	}
 	instance.Closing = true
 	_ = l.record(instance)
 	_ = browser.Call(ctx, "Browser.close", nil, nil) // it may hang up before it replies
-	return ctx.Err() == nil, nil
+	asked = ctx.Err() == nil
+	return asked, asked && saved, nil
 }

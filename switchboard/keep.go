@@ -113,7 +113,7 @@ func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
 func (b *Board) restore(ctx context.Context, p *config.Profile, instance launcher.Instance, kept *savedstate.State) error {
 	endpoint := devtools.Local(instance.Port)
 	endpoint.TendScratchTabs(ctx, b.scratchDir(p))
-	if err := kept.FillIn(ctx, endpoint); err != nil {
+	if err := kept.FillIn(ctx, endpoint, func(text string) { b.Noticef("%s", text) }); err != nil {
 		return fmt.Errorf("%q is running, but not yet with its logins from %s: %w; run `bp start %s` again, with a longer --timeout if it has many sites", p.Name, keptPath(p), err, p.Name)
 	}
 	return atomicfile.WriteQuick(b.restoredPath(p), []byte(instance.BrowserID))

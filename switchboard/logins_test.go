@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
 	"bp/launcher/process"
@@ -156,7 +157,8 @@ func TestAFolderStaysWithItsBrowser(t *testing.T) {
 
 func TestAHeadlessShellsSessionCookiesOutlastACrash(t *testing.T) {
 	t.Parallel()
-	site, home := newLoginSite(t), boardtest.New(t, `{"profiles": {"shell": {"port": $PORT, "browser": "headless-shell"}}}`)
+	site, home := newLoginSite(t), bptest.New(t, `{"profiles": {"shell": {"port": $PORT, "binary": "./any-name"}}}`)
+	home.Script("any-name", `exec chromium-headless-shell "$@"`)
 	run := func(script string) string {
 		shell := home.Start("shell").Endpoint
 		return browsertest.Eval[string](t, shell, browsertest.Open(t, shell, site.URL), script+`; document.cookie.split("; ").sort().join("|")`)
@@ -184,11 +186,21 @@ func TestAHeadlessShellsSessionCookiesOutlastACrash(t *testing.T) {
 	want("after a flush", others+"|user=ada")
 
 	run(`document.cookie = "user=bob"`)
-	home.Stop("shell")
+	shell := home.Start("shell").Endpoint
+	browsertest.Eval[string](t, shell, browsertest.Open(t, shell, site.URL+"/"+strings.Repeat("long", 300)+"/"), `document.cookie = "deep=1"; document.cookie`) // CDP refuses such a path
+	home.Expect(0, "could not save all its session cookies", "stop", "shell")
 	crash(false)
 	want("after a restart", others+"|user=bob")
 
 	run(`document.cookie = "user=; Max-Age=0"`)
 	crash(true)
 	want("after a sign-out", others)
+
+	state := filepath.Join(home.Dir, "state.json")
+	if err := os.WriteFile(state, []byte(`{"cookies": [{"name": "user", "value": "cy", "domain": "127.0.0.1", "expires": -1}]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	home.Run("-p", "shell", "state", "load", "--yes", state)
+	crash(false)
+	want("after loading a state", "user=cy")
 }

@@ -47,7 +47,7 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	case launcher.Killed:
 		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
 	case launcher.Forgot:
-		b.Noticef("The headless shell of %q did not answer, so its newest session cookies could not be saved.", p.Name)
+		b.Noticef("The headless shell of %q could not save all its session cookies: it did not answer, or holds one that CDP cannot set.", p.Name)
 	}
 	return ending != launcher.WasStopped, b.withFreePort(err)
 }

@@ -1,10 +1,10 @@
 package signin
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"bp/launcher"
 	"bp/switchboard"
 	"bp/switchboard/signin/savedstate"
 )
@@ -21,7 +21,12 @@ func LoadState(ctx context.Context, board *switchboard.Board, browser *switchboa
 	if err := browser.CheckRoom(); err != nil {
 		return loaded, err
 	}
-	if err := cmp.Or(loaded.Replace(ctx, browser.Endpoint), browser.FlushCookies(ctx)); err != nil { // even a part that was loaded must last
+	for i, cookie := range loaded.Cookies {
+		if browser.Instance.IsShell && cookie.IsSession() {
+			loaded.Cookies[i].Expires = launcher.ShellCookieExpiry()
+		}
+	}
+	if err := loaded.Replace(ctx, browser.Endpoint); err != nil {
 		return loaded, err
 	}
 	return loaded, board.SaveKept(ctx, browser)

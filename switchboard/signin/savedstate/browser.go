@@ -46,10 +46,10 @@ func (s Source) Capture(ctx context.Context, scope Scope) (State, error) {
 	}
 	state = state.Narrow(scope)
 	state.Cookies = slices.DeleteFunc(state.Cookies, func(c Cookie) bool {
-		if c.garbled {
-			s.Notice(fmt.Sprintf("The cookie %q of %s is left out, since it is not UTF-8 and the browser does not hand it over whole.", c.Name, c.Host()))
+		if c.stuck {
+			s.Notice(fmt.Sprintf("The cookie %q of %s is left out, since it is not UTF-8 or its path is too long, and no browser could be given it.", c.Name, c.Host()))
 		}
-		return c.garbled
+		return c.stuck
 	})
 	return state, nil
 }
@@ -85,17 +85,27 @@ func (s State) Replace(ctx context.Context, browser *devtools.Endpoint) error {
 	if err := deleteCookies(ctx, browser, without(displaced.Cookies, cookies)); err != nil {
 		return err
 	}
-	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies))
+	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies), browser.FlushCookies(ctx))
 }
 
 // FillIn adds the cookies that the browser lacks, and the localStorage of origins that have none. What it holds is taken to be newer.
-func (s State) FillIn(ctx context.Context, browser *devtools.Endpoint) error {
+// notice is told of each cookie that the browser refuses, which must not cost the other logins.
+func (s State) FillIn(ctx context.Context, browser *devtools.Endpoint, notice func(string)) error {
 	held, err := Cookies(ctx, browser)
-	if err == nil {
-		err = setCookies(ctx, browser, without(unexpired(s.Cookies), held))
-	}
 	if err != nil {
 		return err
+	}
+	conn, err := browser.DialSameBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	refused, err := devtools.SetCookies(ctx, conn, "", onWire(without(unexpired(s.Cookies), held)))
+	if err != nil {
+		return err
+	}
+	for _, cookie := range refused {
+		notice(fmt.Sprintf("The browser refuses %s, so it is left out.", cookie))
 	}
 	return s.writeStorage(ctx, browser, true)
 }

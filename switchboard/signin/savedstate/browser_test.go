@@ -97,6 +97,20 @@ func TestInABrowser(t *testing.T) {
 			t.Errorf("got %v, and the cookies %v", err, names(capture(t)))
 		}
 	})
+	t.Run("a name and a path that the browser spells otherwise", func(t *testing.T) {
+		odd := stateOf(t, `{"cookies": [{"name": "odd", "value": "1", "domain": ".bücher.test", "path": "/a b/é"}]}`)
+		must(t, odd.Replace(t.Context(), browser.Endpoint))
+		must(t, stateOf(t, `{"origins": [{"origin": "https://xn--bcher-kva.test", "localStorage": []}]}`).Replace(t.Context(), browser.Endpoint))
+	})
+	t.Run("a refused cookie costs a kept state no other", func(t *testing.T) {
+		kept := stateOf(t, `{"cookies": [{"name": "a;b", "value": "1", "domain": "kept.test"}, {"name": "good", "value": "1", "domain": "kept.test"}]}`)
+		var said string
+		must(t, kept.FillIn(t.Context(), browser.Endpoint, func(text string) { said += text }))
+		if got := names(capture(t, "kept.test")); !slices.Equal(got, []string{"good"}) || !strings.Contains(said, `"a;b" of kept.test`) {
+			t.Errorf("got the cookies %v, and the notice %q", got, said)
+		}
+		must(t, stateOf(t, `{"origins": [{"origin": "https://kept.test", "localStorage": []}]}`).Replace(t.Context(), browser.Endpoint))
+	})
 	t.Run("storage that does not fit leaves the old", func(t *testing.T) {
 		huge := stateOf(t, `{"origins": [{"origin": "http://plain-example.com", "localStorage": [{"name": "x", "value": "`+strings.Repeat("x", 11<<20)+`"}]}]}`)
 		if err := huge.Replace(t.Context(), browser.Endpoint); err == nil || !reflect.DeepEqual(capture(t), want) {

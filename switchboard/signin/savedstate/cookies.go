@@ -3,14 +3,17 @@ package savedstate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"net/url"
 	"slices"
-	"sort"
+	"strings"
 	"time"
 
 	"bp/devtools"
 )
+
+// maxPathBytes is the longest path that CDP sets. A cookie that takes its path from a URL can have a longer one.
+const maxPathBytes = 1024
 
 // wireCookie is a cookie as CDP spells it, in both directions.
 type wireCookie struct {
@@ -29,6 +32,10 @@ type wireCookie struct {
 	Opaque bool `json:"partitionKeyOpaque,omitempty"`
 }
 
+func (w wireCookie) String() string {
+	return fmt.Sprintf("the cookie %q of %s", w.Name, strings.TrimPrefix(w.Domain, "."))
+}
+
 type partition struct {
 	TopLevelSite         string `json:"topLevelSite"`
 	HasCrossSiteAncestor bool   `json:"hasCrossSiteAncestor"`
@@ -36,7 +43,6 @@ type partition struct {
 
 type cookieList struct {
 	Cookies []wireCookie `json:"cookies"`
-	Context string       `json:"browserContextId,omitempty"`
 }
 
 // identity is what makes the browser take two cookies for the same one.
@@ -46,7 +52,15 @@ type identity struct {
 }
 
 func (c Cookie) identity() identity {
-	return identity{name: c.Name, host: c.Host(), path: c.Path, partition: c.PartitionKey, subdomains: c.Domain[0] == '.' && hasSubdomains(c.Host())}
+	return identity{name: c.Name, host: c.Host(), path: asInURL(c.Path), partition: c.PartitionKey, subdomains: c.Domain[0] == '.' && hasSubdomains(c.Host())}
+}
+
+// asInURL spells a path as CDP does when it sets a cookie.
+func asInURL(path string) string {
+	if parsed, err := url.Parse("http://host" + path); err == nil {
+		return parsed.EscapedPath()
+	}
+	return path
 }
 
 func (c Cookie) expired(now time.Time) bool {
@@ -74,7 +88,7 @@ func Cookies(ctx context.Context, browser *devtools.Endpoint) ([]Cookie, error) 
 			continue
 		}
 		cookie := Cookie{Name: w.Name, Value: w.Value, Domain: w.Domain, Path: w.Path, Expires: w.Expires, HTTPOnly: w.HTTPOnly, Secure: w.Secure, SameSite: w.SameSite}
-		cookie.garbled = w.Size > len(w.Name)+len(w.Value)
+		cookie.stuck = w.Size > len(w.Name)+len(w.Value) || len(w.Path) > maxPathBytes // CDP drops bytes that are not UTF-8
 		if w.Priority != "Medium" {
 			cookie.Priority = w.Priority
 		}
@@ -94,11 +108,11 @@ func setCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cooki
 	if len(cookies) == 0 {
 		return nil
 	}
-	return callBrowser(ctx, browser, "Storage.setCookies", onWire(cookies), nil)
+	return callBrowser(ctx, browser, "Storage.setCookies", cookieList{onWire(cookies)}, nil)
 }
 
-func onWire(cookies []Cookie) cookieList {
-	list := cookieList{Cookies: make([]wireCookie, len(cookies))}
+func onWire(cookies []Cookie) []wireCookie {
+	list := make([]wireCookie, len(cookies))
 	for i, c := range cookies {
 		w := wireCookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: c.SameSite, Priority: c.Priority}
 		if c.IsSession() {
@@ -107,7 +121,7 @@ func onWire(cookies []Cookie) cookieList {
 		if c.PartitionKey != "" {
 			w.PartitionKey = &partition{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
 		}
-		list.Cookies[i] = w
+		list[i] = w
 	}
 	return list
 }
@@ -124,15 +138,11 @@ func nameMalformed(ctx context.Context, browser *devtools.Endpoint, cookies []Co
 	if conn.Call(ctx, "Target.createBrowserContext", map[string]bool{"disposeOnDetach": true}, &jar) != nil {
 		return unknown
 	}
-	all := onWire(cookies).Cookies
-	first := sort.Search(len(all), func(last int) bool {
-		err = conn.Call(ctx, "Storage.setCookies", cookieList{Cookies: all[:last+1], Context: jar.BrowserContextID}, nil)
-		return err != nil
-	})
-	if _, refused := errors.AsType[*devtools.CallError](err); first == len(all) || err != nil && !refused {
+	refused, _ := devtools.SetCookies(ctx, conn, jar.BrowserContextID, onWire(cookies))
+	if len(refused) == 0 {
 		return unknown
 	}
-	return fmt.Sprintf("the cookie %q of %s", cookies[first].Name, cookies[first].Host())
+	return refused[0].String()
 }
 
 func deleteCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) error {

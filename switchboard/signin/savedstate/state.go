@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/net/idna"
+
 	"bp/devtools"
 )
 
@@ -37,7 +39,7 @@ type Cookie struct {
 	CrossSiteAncestor *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
 	Priority          string `json:"priority,omitempty"`
 
-	garbled bool // the browser's own has bytes that are not UTF-8, which CDP drops
+	stuck bool // the browser holds it, but CDP cannot move it
 }
 
 // Origin is the localStorage of one origin.
@@ -54,8 +56,11 @@ type Item struct {
 	Value json.RawMessage `json:"value"`
 }
 
-// Host is the cookie's domain without a leading dot.
-func (c Cookie) Host() string { return strings.ToLower(strings.TrimPrefix(c.Domain, ".")) }
+// Host is the cookie's domain without a leading dot, as the browser spells it.
+func (c Cookie) Host() string {
+	host, _ := idna.ToASCII(strings.ToLower(strings.TrimPrefix(c.Domain, "."))) // the browser judges a name that this rejects
+	return host
+}
 
 // IsSession reports whether the cookie has no expiry of its own.
 func (c Cookie) IsSession() bool { return c.Expires <= 0 }
