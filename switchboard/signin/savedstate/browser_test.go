@@ -47,6 +47,16 @@ const awkward = `{"cookies": [
 	{"origin": "https://plain-example.com", "localStorage": [{"name": "scheme", "value": "https"}]}
 ]}`
 
+func siteThatSets(t *testing.T, cookie string) *httptest.Server {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/favicon.ico" { // that request comes at any time
+			w.Header().Set("Set-Cookie", cookie)
+		}
+	}))
+	t.Cleanup(site.Close)
+	return site
+}
+
 func TestInABrowser(t *testing.T) {
 	t.Parallel()
 	browser := browsertest.Start(t, browsertest.Options{Args: signintest.NewGoogle(t).Args})
@@ -81,14 +91,24 @@ func TestInABrowser(t *testing.T) {
 		}
 	})
 	t.Run("a cookie that is not UTF-8 is not saved with another value", func(t *testing.T) {
-		site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Set-Cookie", "latin=caf\xe9") }))
-		defer site.Close()
+		site := siteThatSets(t, "latin=caf\xe9")
 		tab := browsertest.Open(t, browser.Endpoint, site.URL)
 		if got := capture(t); !reflect.DeepEqual(got, want) || !strings.Contains(strings.Join(notices, ""), `"latin" of 127.0.0.1 is left out`) {
 			t.Errorf("got the cookies %v, and the notices %q", names(got), notices)
 		}
 		notices = nil
 		browsertest.Eval[any](t, browser.Endpoint, tab, `document.cookie = "latin=; Max-Age=0"; document.cookie`)
+	})
+	t.Run("a cookie with too long a path blocks neither a save nor a load", func(t *testing.T) {
+		browser := browsertest.Start(t, browsertest.Options{})
+		site := siteThatSets(t, "deep=1")
+		browsertest.Open(t, browser.Endpoint, site.URL+"/"+strings.Repeat("long", 300)+"/")
+		must(t, stateOf(t, `{"cookies": [{"name": "user", "value": "1", "domain": "127.0.0.1", "path": "/"}]}`).Replace(t.Context(), browser.Endpoint))
+		var said string
+		saved, err := savedstate.Source{Browser: browser.Endpoint, Notice: func(text string) { said += text }}.Capture(t.Context(), savedstate.Scope{})
+		if err != nil || !slices.Equal(names(saved), []string{"user"}) || !strings.Contains(said, `"deep"`) {
+			t.Errorf("got the cookies %v, the notice %q, and %v", names(saved), said, err)
+		}
 	})
 	t.Run("a malformed cookie changes nothing", func(t *testing.T) {
 		bad := stateOf(t, `{"cookies": [{"name": "new", "value": "1", "domain": "embed.test", "path": "/"}, {"name": "a;b", "value": "1", "domain": "embed.test", "path": "/"},

@@ -146,7 +146,7 @@ func nameMalformed(ctx context.Context, browser *devtools.Endpoint, cookies []Co
 }
 
 func deleteCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) error {
-	expired := slices.Clone(cookies)
+	expired := slices.DeleteFunc(slices.Clone(cookies), func(c Cookie) bool { return len(c.Path) > maxPathBytes }) // those would fail the call
 	for i := range expired {
 		expired[i].Expires = 1
 	}
