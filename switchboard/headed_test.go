@@ -1,6 +1,7 @@
 package switchboard_test
 
 import (
+	"context"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -92,7 +93,11 @@ func TestR15_ASecondChromeProfileIsNeverDriven(t *testing.T) {
 
 	// Started by hand on the other profile, it is refused by name.
 	browsertest.Start(t, browsertest.Options{Port: user.Port("PORT"), DataDir: user.Dir + "/data", Args: []string{"--profile-directory=Profile 1"}})
-	browsertest.Eventually(t, "the profile's name", func() bool { // a busy browser may be refused as too slow first
-		return strings.Contains(user.Expect(3, "", "tabs").Stderr, `its Chrome profile "Profile 1"`)
-	})
+	user.Expect(3, "", "tabs")
+	// A command gives a busy browser five seconds to tell, and then refuses it as too slow.
+	patiently, cancel := context.WithTimeout(t.Context(), browsertest.Patience)
+	defer cancel()
+	if err := user.Board().Local(user.Profile("work")).Inspect(patiently).Err; !strings.Contains(fmt.Sprint(err), `its Chrome profile "Profile 1"`) {
+		t.Errorf("got %v", err)
+	}
 }
