@@ -29,7 +29,10 @@ func TestP4_DialogsThatAnActionRaises(t *testing.T) {
 }
 
 func TestP4_ADialogFromBetweenCalls(t *testing.T) {
-	bothWays(t, site{"/": `<input id=field><script>onhashchange = () => log("hash")</script>`}, func(d *driver) {
+	t.Parallel()
+	// While nobody is attached, the browser cancels a confirm as soon as another test's tab comes to the front.
+	own := browsertest.Start(t, browsertest.Options{})
+	bothWaysIn(t, own.Endpoint, site{"/": `<input id=field><script>onhashchange = () => log("hash")</script>`}, func(d *driver) {
 		other := newDriver(d.T, d.browser, site{"/": "Elsewhere"})
 		other.do(page.Open{URL: other.other()})
 		d.do(page.Fill{Target: "#field", Value: "typed"})

@@ -96,9 +96,13 @@ type driver struct {
 // bothWays runs a test on the site's "/" with fresh connections, then with a kept one.
 func bothWays(t *testing.T, pages site, test func(d *driver)) {
 	t.Parallel()
+	bothWaysIn(t, sharedBrowser(t), pages, test)
+}
+
+func bothWaysIn(t *testing.T, browser *devtools.Endpoint, pages site, test func(d *driver)) {
 	for _, way := range []string{"fresh", "kept"} {
 		t.Run(way, func(t *testing.T) {
-			d := newDriver(t, sharedBrowser(t), pages)
+			d := newDriver(t, browser, pages)
 			d.keep = way == "kept"
 			d.do(page.Open{URL: d.url + "/"})
 			test(d)
