@@ -90,6 +90,7 @@ func (t *Tunnel) start(command Command) error {
 	cmd.Dir, cmd.Env, cmd.Stderr = command.Dir, command.Env, &t.said
 	cmd.WaitDelay = time.Second // a child of its own may hold the pipe
 	process.Detach(cmd)
+	guardUntethered(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
