@@ -9,7 +9,7 @@ import (
 	"github.com/mafredri/cdp/rpcc"
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // ErrConnLost is in the chain of an error when the connection ended under a

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Endpoint is the address of a browser's DevTools server. It is safe for concurrent use.

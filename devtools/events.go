@@ -7,7 +7,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Event is a message that the browser sent unasked.

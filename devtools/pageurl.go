@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // BlankPage is the address of an empty tab.

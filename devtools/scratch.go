@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 // An open scratch tab has a note, which its process keeps locked. A note whose lock is free is a killed process's.

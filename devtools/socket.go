@@ -9,7 +9,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // ErrNoTarget is in the chain of an error when a tab or frame does not exist.

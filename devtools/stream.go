@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // DialStream upgrades with another client's Sec-WebSocket-Key, and returns the

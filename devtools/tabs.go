@@ -13,7 +13,7 @@ import (
 
 	"github.com/mafredri/cdp/protocol/target"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Target is anything that a client can attach to: a tab, a frame, a worker.

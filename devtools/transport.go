@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 const (

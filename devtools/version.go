@@ -9,7 +9,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // ErrApprovalMode marks a server with no /json endpoints, which is how a

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/datadir"
 	"bp/launcher/process"
 )

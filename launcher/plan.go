@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"strings"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 	"bp/launcher/keyring"

@@ -9,7 +9,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher/process"
 )
 

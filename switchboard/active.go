@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 )
 
 // ActivePath is the file that names the active profile and, on a second line, the previous one.

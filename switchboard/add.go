@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"

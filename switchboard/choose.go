@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/launcher/browsers"
 	"bp/switchboard/config"

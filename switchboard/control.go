@@ -11,7 +11,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/process"
 	"bp/switchboard/config"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 // CheckRoom fails if a local browser could not save a login now. The browser itself would never say so.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
 )

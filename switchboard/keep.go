@@ -10,11 +10,11 @@ import (
 	"path/filepath"
 
 	"bp/devtools"
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
-	"bp/switchboard/signin/savedstate"
+	"bp/switchboard/savedstate"
 )
 
 // keepOf is the profile's "keep". A profile given as a path means that very folder, whatever the defaults say.

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/switchboard/config"
 )
 

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/atomicfile"
 	"bp/devtools/page"
-	"bp/devtools/plaintext"
+	"bp/internal/atomicfile"
+	"bp/internal/plaintext"
 	"bp/switchboard/config"
 )
 

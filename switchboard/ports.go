@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher"
 	"bp/switchboard/config"
 )

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
 )

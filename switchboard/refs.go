@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher/process"
 )
 

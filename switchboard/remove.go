@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher/process"
 )
 

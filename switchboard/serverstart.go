@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 	"bp/launcher/process"
 )
 

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
 )

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard/config"
 )
 

@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 )
 
 // input is a line of text with the usual readline keys. The one in bubbles links

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/signin"

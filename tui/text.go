@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 )
 
 // safe makes text from a page, a config or an error fit for one line of the screen.

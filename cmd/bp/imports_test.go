@@ -11,7 +11,7 @@ import (
 )
 
 func TestImportsRunOneWay(t *testing.T) {
-	layers := []string{"cmd", "tui", "switchboard", "launcher", "devtools"}
+	layers := []string{"cmd", "tui", "switchboard", "launcher", "devtools", "internal"}
 	layerOf := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, "bp/"), "/")
 		return slices.Index(layers, top)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 
-	"bp/devtools/looker/lookertest"
+	"bp/switchboard/looker/lookertest"
 )
 
 // benchLooker times whole commands, from opening the report to the files on

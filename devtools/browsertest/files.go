@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 // Root returns the project's top folder.

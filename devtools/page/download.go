@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // The states of a download.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Eval runs JavaScript in the page's own world, as the DevTools console does.

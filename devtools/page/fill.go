@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 const (

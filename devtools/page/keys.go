@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // key is a key of a US keyboard as a page sees it.

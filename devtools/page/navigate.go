@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Open loads a URL, completed by devtools.NormalizeURL, and waits for the page.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 )
 
 // Outcome is what an action did and what that caused.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 func (r *run) downloadedFiles() map[string]os.FileInfo {

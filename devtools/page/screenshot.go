@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Scroll moves a pane by a screen, or brings a target into view if it has no direction.

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"bp/devtools/fault"
-	"bp/devtools/plaintext"
+	"bp/internal/fault"
+	"bp/internal/plaintext"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // target is a ref, a selector, or an element that an earlier call of this run found.

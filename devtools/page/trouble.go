@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // MaxRemoteUpload is the most that Upload sends to a browser on another machine.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Wait waits until all of its conditions hold, across navigations.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/browsers"
 )
 

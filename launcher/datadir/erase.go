@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/robustio"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // CheckErasable fails unless dir is missing, empty or a folder that bp created.

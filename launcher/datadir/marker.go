@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/launcher/browsers"
 )
 

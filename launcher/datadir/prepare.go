@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 // Prepare readies a free folder for a launch, given its marker before and after.

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"testing"
 
-	"bp/devtools/atomicfile"
 	"bp/devtools/browsertest"
+	"bp/internal/atomicfile"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

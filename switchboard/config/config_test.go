@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
 )

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // Limits on a config file, far above what thousands of profiles need.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 )
 
 // Edit changes the config under a lock, atomically. change gets the file as it

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 const starter = `// bp's config. Comments and trailing commas are fine; "bp config check" finds faults.

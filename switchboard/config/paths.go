@@ -9,7 +9,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/launcher/datadir"
 )
 

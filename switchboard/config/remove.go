@@ -6,7 +6,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // WithoutProfile returns the config without a profile. Every comment stays, even one from inside it.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"runtime"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/launcher"
 	"bp/launcher/browsers"
 	"bp/launcher/datadir"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
 )

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/switchboard/signin/savedstate"
+	"bp/switchboard/savedstate"
 )
 
 const (

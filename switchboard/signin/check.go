@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"time"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"bp/devtools/fault"
-	"bp/switchboard/signin/savedstate"
+	"bp/internal/fault"
+	"bp/switchboard/savedstate"
 )
 
 // glanceTimeout bounds the look at the login's tab, which a dialog may block.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/fault"
-	"bp/devtools/plaintext"
-	"bp/switchboard/signin/savedstate"
+	"bp/internal/fault"
+	"bp/internal/plaintext"
+	"bp/switchboard/savedstate"
 )
 
 // Result is one health check, and one line of its log.

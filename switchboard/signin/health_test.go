@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"bp/devtools/browsertest"
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard/boardtest"
 	"bp/switchboard/signin"
 	"bp/switchboard/signin/signintest"

@@ -6,7 +6,7 @@ import (
 
 	"bp/launcher"
 	"bp/switchboard"
-	"bp/switchboard/signin/savedstate"
+	"bp/switchboard/savedstate"
 )
 
 // LoadState puts a saved state in place of what its sites have in the browser, and returns what it loaded.

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"bp/devtools"
-	"bp/devtools/liveview"
 	"bp/launcher"
 	"bp/launcher/browsers"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/liveview"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"bp/devtools/browsertest"
+	"bp/switchboard/savedstate"
 	"bp/switchboard/signin"
-	"bp/switchboard/signin/savedstate"
 	"bp/switchboard/signin/signintest"
 )
 

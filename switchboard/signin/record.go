@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

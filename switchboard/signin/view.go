@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"bp/devtools"
-	"bp/devtools/liveview"
 	"bp/switchboard"
+	"bp/switchboard/liveview"
 )
 
 // View serves the live view of a tab: the one with that id or prefix, else the

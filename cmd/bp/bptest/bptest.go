@@ -14,8 +14,8 @@ import (
 	"sync"
 	"testing"
 
-	"bp/devtools/atomicfile"
 	"bp/devtools/browsertest"
+	"bp/internal/atomicfile"
 	"bp/switchboard/boardtest"
 )
 

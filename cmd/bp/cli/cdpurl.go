@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

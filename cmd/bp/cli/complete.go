@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/launcher/browsers"
 	"bp/switchboard"
 	"bp/switchboard/config"

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // newCompletionCmd replaces cobra's, which answers an unknown shell with its help and success. A start-up file would run that.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard"
 )
 

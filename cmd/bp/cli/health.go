@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
-	"bp/devtools/plaintext"
+	"bp/internal/fault"
+	"bp/internal/plaintext"
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/signin"

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"bp/devtools/fault"
-	"bp/devtools/looker"
-	"bp/devtools/plaintext"
+	"bp/internal/fault"
+	"bp/internal/plaintext"
 	"bp/switchboard"
+	"bp/switchboard/looker"
 )
 
 func newLookerCmd(a *app) *cobra.Command {

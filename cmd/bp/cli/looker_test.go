@@ -10,7 +10,7 @@ import (
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
-	"bp/devtools/looker/lookertest"
+	"bp/switchboard/looker/lookertest"
 )
 
 func TestLookerExport(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard/config"
 )
 

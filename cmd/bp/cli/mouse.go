@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
 	"bp/devtools/page"
+	"bp/internal/fault"
 	"bp/switchboard"
 )
 

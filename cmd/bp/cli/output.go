@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 )
 
 // noticef writes a remark to standard error. It is safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/switchboard"
 )
 

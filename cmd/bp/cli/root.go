@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
-	"bp/devtools/plaintext"
+	"bp/internal/fault"
+	"bp/internal/plaintext"
 )
 
 // Run runs one command line and returns its exit code.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/atomicfile"
-	"bp/devtools/fault"
 	"bp/devtools/page"
+	"bp/internal/atomicfile"
+	"bp/internal/fault"
 	"bp/switchboard"
 )
 

@@ -10,13 +10,13 @@ import (
 
 	"bp/switchboard"
 	"bp/switchboard/config"
-	"bp/switchboard/relay"
+	"bp/switchboard/serve"
 	"bp/switchboard/service"
 )
 
 // chores is what `bp serve` repeats in the foreground, beside keep_alive.
-func (*app) chores() []relay.Chore {
-	return []relay.Chore{relay.CheckHealth}
+func (*app) chores() []serve.Chore {
+	return []serve.Chore{serve.CheckHealth}
 }
 
 func newServeCmd(a *app) *cobra.Command {
@@ -71,7 +71,7 @@ func (a *app) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return relay.Serve(ctx, board, relay.Options{Background: background, Chores: a.chores()})
+	return serve.Serve(ctx, board, serve.Options{Background: background, Chores: a.chores()})
 }
 
 // blankBoard has the paths alone, so that a broken config does not stand in the way of stopping.

@@ -16,7 +16,7 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
-	"bp/devtools/liveview/liveviewtest"
+	"bp/switchboard/liveview/liveviewtest"
 )
 
 func TestSessionsShareABrowser(t *testing.T) {

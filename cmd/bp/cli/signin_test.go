@@ -18,8 +18,8 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
-	"bp/devtools/liveview/liveviewtest"
 	"bp/launcher/process"
+	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/signin/signintest"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"bp/switchboard"
+	"bp/switchboard/savedstate"
 	"bp/switchboard/signin"
-	"bp/switchboard/signin/savedstate"
 )
 
 // stateTimeout allows for thousands of origins, each of which needs a page.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 	"bp/switchboard"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bp/devtools"
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/switchboard"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"bp/devtools/fault"
+	"bp/internal/fault"
 )
 
 // asInUsage counts the arguments against the usage line, where [X] is optional and X... repeats.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools/fault"
-	"bp/devtools/liveview"
+	"bp/internal/fault"
 	"bp/switchboard"
+	"bp/switchboard/liveview"
 	"bp/switchboard/signin"
 )
 

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"bp/cmd/bp/bptest"
-	"bp/switchboard/signin/savedstate"
+	"bp/switchboard/savedstate"
 )
 
 // ownFiles lists the files that bp may have written in a home, and none of the browsers'.

@@ -12,7 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bp/devtools/page"
-	"bp/devtools/plaintext"
+	"bp/internal/plaintext"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )

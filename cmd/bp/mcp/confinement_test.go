@@ -15,8 +15,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bp/devtools/browsertest"
-	"bp/devtools/liveview/liveviewtest"
-	"bp/devtools/looker/lookertest"
+	"bp/switchboard/liveview/liveviewtest"
+	"bp/switchboard/looker/lookertest"
 	"bp/switchboard/signin/signintest"
 )
 

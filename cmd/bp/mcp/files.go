@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"bp/devtools/atomicfile"
 	"bp/devtools/page"
+	"bp/internal/atomicfile"
 	"bp/switchboard"
 )
 

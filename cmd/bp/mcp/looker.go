@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"bp/devtools/looker"
 	"bp/switchboard"
+	"bp/switchboard/looker"
 )
 
 func lookerTools() []tool {

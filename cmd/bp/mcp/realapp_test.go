@@ -10,7 +10,7 @@ import (
 
 	"bp/devtools/browsertest"
 	"bp/devtools/browsertest/jupyter"
-	"bp/devtools/liveview/liveviewtest"
+	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/signin/signintest"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"bp/devtools/browsertest"
-	"bp/devtools/liveview/liveviewtest"
-	"bp/devtools/looker/lookertest"
+	"bp/switchboard/liveview/liveviewtest"
+	"bp/switchboard/looker/lookertest"
 	"bp/switchboard/signin/signintest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"bp/devtools/atomicfile"
+	"bp/internal/atomicfile"
 )
 
 // Skill teaches an agent bp's commands and tools, in the Agent Skills format.

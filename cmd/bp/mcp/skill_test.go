@@ -11,7 +11,7 @@ import (
 
 	"bp/cmd/bp/bptest"
 	"bp/cmd/bp/mcp"
-	"bp/devtools/looker/lookertest"
+	"bp/switchboard/looker/lookertest"
 )
 
 // Each way starts in a new home, so that the page's first two controls are @e1 and @e2.

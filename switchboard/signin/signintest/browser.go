@@ -7,7 +7,7 @@ import (
 
 	"bp/devtools"
 	"bp/devtools/browsertest"
-	"bp/devtools/liveview/liveviewtest"
+	"bp/switchboard/liveview/liveviewtest"
 )
 
 // SignIn signs a browser in to both hosts by script, and leaves no tab open.

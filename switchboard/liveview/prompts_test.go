@@ -1,0 +1,108 @@
+package liveview_test
+
+import (
+	"testing"
+
+	"bp/devtools/browsertest"
+	"bp/switchboard/liveview"
+	"bp/switchboard/liveview/liveviewtest"
+)
+
+func (r rig) dialogs(t *testing.T) {
+	s := r.open(t, r.site+"/form.html")
+	s.clickOn("#confirm-it")
+	s.Sees("#dialog", "Trust <b>this</b> device?")
+	s.photograph("confirm")
+	s.Click("#dialog-cancel")
+	s.expect("result.value", "false")
+
+	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.clickOn("#prompt-it")
+	s.Sees("#dialog-input", "0000")
+	s.Type("1234")
+	s.Press("Enter", 0)
+	s.expect("result.value", "1234")
+
+	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.clickOn("#confirm-it")
+	s.Sees("#dialog", "Trust")
+	s.view.Close()
+	s.expect("result.value", "false") // not left to block the tab
+}
+
+func (r rig) earlierDialog(t *testing.T) {
+	tab := browsertest.Open(t, r.remote.Endpoint, r.otherSite+"/form.html")
+	other, err := r.remote.DialTarget(t.Context(), tab)
+	if err != nil {
+		t.Fatal(err)
+	}
+	opened := other.Listen("Page.javascriptDialogOpening")
+	other.Send(t.Context(), "Page.enable", nil)
+	other.Send(t.Context(), "Runtime.evaluate", map[string]any{"expression": "alert(1)"})
+	if _, err := opened.Next(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	other.Close()
+
+	view := r.serve(t, liveview.Options{Tab: tab})
+	s := session{Person: liveviewtest.Visit(t, r.own.Endpoint, view.URL()), t: t, remote: r.remote, tab: tab}
+	s.Sees("#notice", "does not answer")
+	s.Click("#reload")
+	s.WaitFor(`document.querySelector("#notice").hidden`)
+	s.clickOn("#user")
+	s.Type("free")
+	s.expect("user.value", "free")
+}
+
+func (r rig) lists(t *testing.T) {
+	s := r.open(t, r.site+"/form.html")
+	s.clickOn("#region")
+	s.Sees("#list optgroup", "Norway")
+	s.photograph("list")
+	s.Click("#list optgroup option:last-child")
+	s.expect("result.value", "no")
+
+	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.Press(" ", 0)
+	s.Sees("#list", "Norway")
+	s.Press("Home", 0)
+	s.Press("Enter", 0)
+	s.expect("result.value", "any")
+
+	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.expect("frameReady", "true")
+	s.clickOn("iframe") // another site's, filled by a list
+	s.Sees("#list option:last-child", "Text message")
+	s.Click("#list option:last-child")
+	s.expect("result.value", "Text message")
+}
+
+func (r rig) basicAuth(t *testing.T) {
+	s := r.open(t, r.site+"/form.html")
+	s.Click("#address")
+	s.Type(r.site + "/basic")
+	s.Press("Enter", 0)
+	s.Sees("#dialog", "Sign in to 127.0.0.1")
+	s.Type("ada")
+	s.Press("Tab", 0)
+	s.Type("s3:cret")
+	s.Press("Enter", 0)
+	s.expect("document.title", "let in")
+}
+
+func (r rig) passkey(t *testing.T) {
+	s := r.open(t, r.otherSite+"/form.html")
+	s.clickOn("#passkey")
+	s.Sees("#dialog", "passkey prompt cannot be shown")
+	s.photograph("passkey")
+	browsertest.Eval[any](t, r.remote.Endpoint, s.tab, `void setTimeout(alert, 0, "Still there?")`)
+	s.Sees("#dialog", "Still there?")
+	s.Click("#dialog-accept")
+	s.Sees("#dialog", "passkey prompt cannot be shown") // it was only covered
+	s.Click("#dialog-cancel")
+	s.expect("result.value", "NotAllowedError")
+	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.clickOn("#password")
+	s.Type("instead")
+	s.expect("password.value", "instead")
+}

@@ -1,0 +1,121 @@
+package savedstate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"bp/devtools"
+	"bp/internal/fault"
+)
+
+// Source is a browser to take a state from.
+type Source struct {
+	Browser *devtools.Endpoint
+	// ProfileDir is the browser's profile folder, if that is on this machine.
+	ProfileDir string
+	// Notice is told of anything that had to be left out.
+	Notice func(string)
+}
+
+// Capture reads the cookies and the localStorage that lie in scope.
+func (s Source) Capture(ctx context.Context, scope Scope) (State, error) {
+	addresses, err := s.storageOrigins(ctx)
+	if err != nil {
+		return State{}, err
+	}
+	var state State
+	for _, address := range addresses {
+		state.Origins = append(state.Origins, Origin{Origin: address})
+	}
+	state = state.Narrow(scope)
+	err = visit(ctx, s.Browser, state.Origins, func(ctx context.Context, tab *devtools.Conn, origin *Origin) error {
+		return callScript(ctx, tab, &origin.LocalStorage, "read", origin.Origin)
+	})
+	if err != nil {
+		return State{}, fmt.Errorf("cannot read %w", err)
+	}
+	state.Origins = slices.DeleteFunc(state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 })
+	// Last, because sites renew them and the newest count.
+	if state.Cookies, err = Cookies(ctx, s.Browser); err != nil {
+		return State{}, err
+	}
+	if scope.noGoogle && state.HasGoogleLogin() {
+		s.Notice("Google's cookies are left out, since a copy can sign the original out; --site google.com takes them.")
+	}
+	state = state.Narrow(scope)
+	state.Cookies = slices.DeleteFunc(state.Cookies, func(c Cookie) bool {
+		if c.stuck {
+			s.Notice(fmt.Sprintf("The cookie %q of %s is left out, since it is not UTF-8 or its path is too long, and no browser could be given it.", c.Name, c.Host()))
+		}
+		return c.stuck
+	})
+	return state, nil
+}
+
+// Displaced returns the browser's cookies that Replace would overwrite or delete.
+func (s State) Displaced(ctx context.Context, browser *devtools.Endpoint) (State, error) {
+	held, err := Cookies(ctx, browser)
+	hosts, replacesGoogle := s.hosts(), s.HasGoogleLogin()
+	unmatched := map[identity]bool{}
+	for _, cookie := range without(held, s.Cookies) {
+		unmatched[cookie.identity()] = true
+	}
+	return State{Cookies: slices.DeleteFunc(held, func(c Cookie) bool {
+		// Most files have a stray Google cookie, from a captcha or a video. It must not cost the login there.
+		return !hosts[c.Host()] || !replacesGoogle && unmatched[c.identity()] && IsGoogle(c.Host())
+	})}, err
+}
+
+// Replace gives the state's hosts its cookies, and its origins its localStorage, in place of what they had.
+func (s State) Replace(ctx context.Context, browser *devtools.Endpoint) error {
+	displaced, err := s.Displaced(ctx, browser)
+	if err != nil {
+		return err
+	}
+	cookies := unexpired(s.Cookies)
+	if err := setCookies(ctx, browser, cookies); err != nil {
+		if _, refused := errors.AsType[*devtools.CallError](err); refused {
+			return fault.Usage.Errorf("the browser finds %s malformed, so nothing was changed (%w); remove it from the file, or load the other sites with --site",
+				nameMalformed(ctx, browser, cookies), err)
+		}
+		return err
+	}
+	if err := deleteCookies(ctx, browser, without(displaced.Cookies, cookies)); err != nil {
+		return err
+	}
+	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies), browser.FlushCookies(ctx))
+}
+
+// FillIn adds the cookies that the browser lacks, and the localStorage of origins that have none. What it holds is taken to be newer.
+// notice is told of each cookie that the browser refuses, which must not cost the other logins.
+func (s State) FillIn(ctx context.Context, browser *devtools.Endpoint, notice func(string)) error {
+	held, err := Cookies(ctx, browser)
+	if err != nil {
+		return err
+	}
+	conn, err := browser.DialSameBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	refused, err := devtools.SetCookies(ctx, conn, "", onWire(without(unexpired(s.Cookies), held)))
+	if err != nil {
+		return err
+	}
+	for _, cookie := range refused {
+		notice(fmt.Sprintf("The browser refuses %s, so it is left out.", cookie))
+	}
+	return s.writeStorage(ctx, browser, true)
+}
+
+func (s State) writeStorage(ctx context.Context, browser *devtools.Endpoint, onlyIfEmpty bool) error {
+	err := visit(ctx, browser, s.Origins, func(ctx context.Context, tab *devtools.Conn, origin *Origin) error {
+		return callScript(ctx, tab, nil, "write", origin.Origin, append([]Item{}, origin.LocalStorage...), onlyIfEmpty)
+	})
+	if err != nil {
+		return fmt.Errorf("the cookies are loaded, but bp cannot write %w", err)
+	}
+	return nil
+}
