@@ -1,4 +1,5 @@
-// Package fault sorts errors into the kinds that scripts tell apart by exit code.
+// Package fault sorts errors into the kinds that scripts tell apart by exit
+// code, and lets an error carry remedies that each front end spells its own way.
 package fault
 
 import (
