@@ -3,7 +3,7 @@ package cli
 import "runtime/debug"
 
 // Version is the release that this source belongs to. The changelog's first heading must agree.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // release names this build of bp. Anywhere but on the release's tag, it adds the commit.
 func release() string {
