@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/mafredri/cdp/protocol/runtime"
+	"github.com/mafredri/cdp/protocol/target"
 
 	"bp/devtools"
 	"bp/devtools/browsertest"
@@ -65,4 +66,46 @@ func TestConnOnRealBrowser(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+func TestFlatSessions(t *testing.T) {
+	t.Parallel()
+	browser := browsertest.Start(t, browsertest.Options{})
+	conn, err := browser.DialBrowser(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	attach := func(id string) *devtools.Conn {
+		var attached target.AttachToTargetReply
+		if err := conn.Call(t.Context(), "Target.attachToTarget", target.NewAttachToTargetArgs(target.ID(id)).SetFlatten(true), &attached); err != nil {
+			t.Fatal(err)
+		}
+		return conn.Session(attached.SessionID)
+	}
+	closing := browsertest.Open(t, browser.Endpoint, devtools.BlankPage)
+	first, second := attach(closing), attach(browsertest.Open(t, browser.Endpoint, "data:text/html,second"))
+
+	strays := first.Listen("Runtime.executionContextCreated")
+	if err := second.Call(t.Context(), "Runtime.enable", nil, nil); err != nil {
+		t.Fatal(err)
+	}
+	if event, ok := strays.Poll(); ok {
+		t.Errorf("one session got another's %s", event.Method)
+	}
+	call := first.Send(t.Context(), "Runtime.evaluate", runtime.NewEvaluateArgs(`new Promise(() => {})`).SetAwaitPromise(true))
+	if err := browser.CloseTabs(t.Context(), closing); err != nil {
+		t.Fatal(err)
+	}
+	if <-first.Done(); call.Wait(nil) == nil {
+		t.Error("a call in a closed tab succeeded")
+	}
+	var reply runtime.EvaluateReply
+	if err := second.Call(t.Context(), "Runtime.evaluate", runtime.NewEvaluateArgs("document.body.innerText"), &reply); err != nil || string(reply.Result.Value) != `"second"` {
+		t.Errorf("the other session got %s, %v", reply.Result.Value, err)
+	}
+	conn.Close()
+	if !second.Ended() {
+		t.Error("a session outlived its connection")
+	}
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/mafredri/cdp/protocol/storage"
 )
 
-// invalidParams is JSON-RPC's code for arguments that are refused.
-const invalidParams = -32602
-
 // FlushCookies writes the browser's cookies to disk now, where the browser
 // would wait up to 30 seconds. No CDP method does that outright, but clearing
 // the cookies of an origin that has none does it as a side effect.
@@ -37,7 +34,7 @@ func SetCookies[Cookie any](ctx context.Context, browser *Conn, jar string, cook
 		Cookies []Cookie `json:"cookies"`
 		Jar     string   `json:"browserContextId,omitempty"`
 	}{cookies, jar}, nil)
-	if refusal, ok := errors.AsType[*CallError](err); !ok || refusal.Code != invalidParams {
+	if refusal, ok := errors.AsType[*CallError](err); !ok || refusal.Code != InvalidParams {
 		return nil, err
 	} else if len(cookies) == 1 {
 		return cookies, nil

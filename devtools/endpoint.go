@@ -3,11 +3,15 @@
 package devtools
 
 import (
+	"cmp"
+	"context"
 	"net"
+	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"bp/internal/fault"
 )
@@ -19,6 +23,48 @@ type Endpoint struct {
 	numericHost atomic.Pointer[string]
 	// scratchDir is where scratch tabs are noted while they are open.
 	scratchDir atomic.Pointer[string]
+
+	route  Route
+	server Server
+}
+
+// Route says how to reach an endpoint that is not simply at its address.
+type Route struct {
+	// Dial connects, as through a tunnel.
+	Dial func(ctx context.Context) (net.Conn, error)
+	// Header goes with every request.
+	Header http.Header
+	// Patience replaces StepTimeout.
+	Patience time.Duration
+}
+
+// Server answers for a browser inside this process.
+type Server interface {
+	// Request answers an HTTP endpoint such as /json/list. The addresses in the answer are on host.
+	Request(ctx context.Context, host, method, path, query string) Reply
+	// Open returns a wire to a target, or to the browser as a whole for "".
+	Open(ctx context.Context, targetID string) (Wire, error)
+}
+
+// Via returns the same address, reached by another route.
+func (e *Endpoint) Via(route Route) *Endpoint {
+	return &Endpoint{base: e.base, route: route}
+}
+
+// ServedBy returns the same address, answered inside this process.
+func (e *Endpoint) ServedBy(server Server) *Endpoint {
+	return &Endpoint{base: e.base, server: server}
+}
+
+func (e *Endpoint) connect(ctx context.Context, address string) (net.Conn, error) {
+	if e.route.Dial != nil {
+		return e.route.Dial(ctx)
+	}
+	return dialTCP(ctx, "tcp", address)
+}
+
+func (e *Endpoint) patience() time.Duration {
+	return cmp.Or(e.route.Patience, StepTimeout)
 }
 
 // At returns the plain HTTP endpoint on a host and port.

@@ -30,23 +30,23 @@ type Events struct {
 	conn    *Conn
 	methods []string
 	ready   chan struct{}
-	queue   []Event // guarded by the codec's mutex
+	queue   []Event // guarded by the mux's mutex
 }
 
 // Listen queues the named events from now until Close.
 func (c *Conn) Listen(methods ...string) *Events {
 	events := &Events{conn: c, methods: methods, ready: make(chan struct{}, 1)}
-	c.codec.mu.Lock()
-	defer c.codec.mu.Unlock()
-	c.codec.listeners[events] = struct{}{}
+	c.mux.mu.Lock()
+	defer c.mux.mu.Unlock()
+	c.listeners[events] = struct{}{}
 	return events
 }
 
 // Close stops the queue from growing.
 func (q *Events) Close() {
-	q.conn.codec.mu.Lock()
-	defer q.conn.codec.mu.Unlock()
-	delete(q.conn.codec.listeners, q)
+	q.conn.mux.mu.Lock()
+	defer q.conn.mux.mu.Unlock()
+	delete(q.conn.listeners, q)
 }
 
 // Ready yields when Poll may have an event, for use in a select.
@@ -54,8 +54,8 @@ func (q *Events) Ready() <-chan struct{} { return q.ready }
 
 // Poll returns the next event if one is waiting.
 func (q *Events) Poll() (Event, bool) {
-	q.conn.codec.mu.Lock()
-	defer q.conn.codec.mu.Unlock()
+	q.conn.mux.mu.Lock()
+	defer q.conn.mux.mu.Unlock()
 	if len(q.queue) == 0 {
 		return Event{}, false
 	}

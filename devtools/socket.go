@@ -15,8 +15,53 @@ import (
 // ErrNoTarget is in the chain of an error when a tab or frame does not exist.
 var ErrNoTarget = errors.New("no such tab")
 
-// DialSocket opens a raw WebSocket to an address from BrowserSocketURL or
-// SocketURL, for callers that pass messages on unread.
+// DialBrowser connects to the browser as a whole. The connection outlives ctx.
+func (e *Endpoint) DialBrowser(ctx context.Context) (*Conn, error) {
+	return e.DialTarget(ctx, "")
+}
+
+// DialSameBrowser is DialBrowser.
+func (e *Endpoint) DialSameBrowser(ctx context.Context) (*Conn, error) {
+	return e.DialBrowser(ctx)
+}
+
+// DialTarget connects to a tab, or to a cross-site frame by its frame id. The connection outlives ctx.
+func (e *Endpoint) DialTarget(ctx context.Context, id string) (*Conn, error) {
+	wire, err := e.Open(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return NewConn(wire), nil
+}
+
+// Dial connects to a WebSocket URL of this endpoint. The connection outlives ctx.
+func (e *Endpoint) Dial(ctx context.Context, socketURL string) (*Conn, error) {
+	socket, err := e.DialSocket(ctx, socketURL)
+	if err != nil {
+		return nil, err
+	}
+	return NewConn(newSocketWire(socket)), nil
+}
+
+// Open returns a wire to a target, or to the browser as a whole for "".
+func (e *Endpoint) Open(ctx context.Context, targetID string) (wire Wire, err error) {
+	if e.server != nil {
+		return e.server.Open(ctx, targetID)
+	}
+	socketURL := e.SocketURL("/devtools/page/" + targetID)
+	if targetID == "" {
+		if socketURL, err = e.BrowserSocketURL(ctx); err != nil {
+			return nil, err
+		}
+	}
+	socket, err := e.DialSocket(ctx, socketURL)
+	if err != nil {
+		return nil, err
+	}
+	return newSocketWire(socket), nil
+}
+
+// DialSocket opens a raw WebSocket to an address from BrowserSocketURL or SocketURL.
 func (e *Endpoint) DialSocket(ctx context.Context, socketURL string) (*websocket.Conn, error) {
 	const step = "the WebSocket upgrade"
 	address, err := url.Parse(socketURL)
@@ -36,7 +81,7 @@ func (e *Endpoint) DialSocket(ctx context.Context, socketURL string) (*websocket
 	case isNoSuchTarget(reply):
 		return nil, fault.Failed.Wrap(ErrNoTarget)
 	default:
-		return nil, e.refused(step, reply.Status)
+		return nil, e.refused(step, reply)
 	}
 }
 
@@ -49,9 +94,9 @@ func (e *Endpoint) upgrade(ctx context.Context, address *url.URL) (socket *webso
 	release := func() bool { return true }
 	dialer := websocket.Dialer{
 		Proxy:            proxyForTLS,
-		HandshakeTimeout: StepTimeout,
-		NetDialContext: func(dialCtx context.Context, network, host string) (net.Conn, error) {
-			conn, err := dialTCP(dialCtx, network, host)
+		HandshakeTimeout: e.patience(),
+		NetDialContext: func(dialCtx context.Context, _, host string) (net.Conn, error) {
+			conn, err := e.connect(dialCtx, host)
 			if err == nil {
 				peer = conn.RemoteAddr()
 				// The library obeys a deadline during the handshake, but not Ctrl-C.

@@ -23,18 +23,18 @@ func (e *Endpoint) DialStream(ctx context.Context, socketURL, key string) (frame
 	header := e.header()
 	header["Connection"], header["Upgrade"] = []string{"Upgrade"}, []string{"websocket"}
 	header["Sec-WebSocket-Version"], header["Sec-WebSocket-Key"] = []string{"13"}, []string{key}
-	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	ctx, cancel := context.WithTimeout(ctx, e.patience())
 	defer cancel()
-	request := &http.Request{Method: http.MethodGet, URL: address, Header: header, Host: header.Get("Host")}
-	response, err := transport.RoundTrip(request.WithContext(ctx)) //nolint:bodyclose // the caller or readReply closes it
+	response, _, err := e.send(ctx, &http.Request{Method: http.MethodGet, URL: address, Header: header}) //nolint:bodyclose // the caller or readReply closes it
 	if err != nil {
 		return nil, "", e.stepFailed(step, err)
 	}
 	if frames, upgraded := response.Body.(io.ReadWriteCloser); upgraded && response.StatusCode == http.StatusSwitchingProtocols {
 		return frames, response.Header.Get("Sec-WebSocket-Accept"), nil
 	}
-	if reply, _ := readReply(response); isNoSuchTarget(reply) {
+	reply, _ := readReply(response)
+	if isNoSuchTarget(reply) {
 		return nil, "", fault.Failed.Wrap(ErrNoTarget)
 	}
-	return nil, "", e.refused(step, response.StatusCode)
+	return nil, "", e.refused(step, reply)
 }

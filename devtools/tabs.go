@@ -179,7 +179,7 @@ func (e *Endpoint) tellTab(ctx context.Context, verbPath, id string) error {
 	case isNoSuchTarget(reply):
 		return fmt.Errorf("%w %q; `bp tabs` lists the open ones", ErrNoTarget, id)
 	default:
-		return e.refused("the request for "+verbPath+id, reply.Status)
+		return e.refused("the request for "+verbPath+id, reply)
 	}
 }
 

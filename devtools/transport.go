@@ -1,7 +1,6 @@
 package devtools
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -9,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"bp/internal/fault"
+	"bp/internal/plaintext"
 )
 
 const (
@@ -27,14 +28,6 @@ const (
 	maxReplyBytes = 64 << 20
 	hostRefusal   = "Host header is specified and is not an IP address or localhost"
 )
-
-var transport = &http.Transport{
-	Proxy:               proxyForTLS,
-	DialContext:         dialTCP,
-	DisableCompression:  true,
-	IdleConnTimeout:     30 * time.Second,
-	MaxIdleConnsPerHost: 4,
-}
 
 // proxyForTLS sends only hosted browsers through the environment's proxy.
 // Plain DevTools traffic is on loopback or a private network, and holds cookies.
@@ -58,8 +51,11 @@ func (e *Endpoint) Request(ctx context.Context, method, path, query string) (Rep
 	if err := e.RequireHTTP(); err != nil {
 		return Reply{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, StepTimeout)
+	ctx, cancel := context.WithTimeout(ctx, e.patience())
 	defer cancel()
+	if e.server != nil {
+		return e.server.Request(ctx, e.base.Host, method, path, query), nil
+	}
 	reply, peer, err := e.roundTrip(ctx, method, e.locate(path, query))
 	if err == nil && e.learnHost(reply, peer) {
 		reply, _, err = e.roundTrip(ctx, method, e.locate(path, query))
@@ -78,44 +74,29 @@ func (e *Endpoint) RequireHTTP() error {
 	return nil
 }
 
-func (e *Endpoint) roundTrip(ctx context.Context, method string, address *url.URL) (reply Reply, peer net.Addr, err error) {
-	header := e.header()
-	request := &http.Request{Method: method, URL: address, Header: header, Host: header.Get("Host")}
-	if address.Scheme == "http" {
-		return exchange(ctx, request)
+// send makes one request on a connection of its own, which ends with the response's body.
+func (e *Endpoint) send(ctx context.Context, request *http.Request) (response *http.Response, peer net.Addr, err error) {
+	transport := &http.Transport{
+		Proxy: proxyForTLS, DisableCompression: true, DisableKeepAlives: request.Header["Upgrade"] == nil,
+		DialContext: func(_ context.Context, _, address string) (net.Conn, error) { return e.connect(ctx, address) },
 	}
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+	request.Host = request.Header.Get("Host")
+	response, err = transport.RoundTrip(request.WithContext(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		GotConn: func(info httptrace.GotConnInfo) { peer = info.Conn.RemoteAddr() },
-	})
-	response, err := transport.RoundTrip(request.WithContext(ctx)) //nolint:bodyclose // readReply closes it
+	})))
 	if err != nil {
-		return Reply{}, nil, err
+		return nil, nil, cmp.Or(ctx.Err(), err)
 	}
-	reply, err = readReply(response)
-	return reply, peer, err
+	return response, peer, nil
 }
 
-// exchange sends one plain request on a connection of its own. A Transport's
-// pool and goroutines would cost a quick command more than the request does.
-func exchange(ctx context.Context, request *http.Request) (reply Reply, peer net.Addr, err error) {
-	conn, err := dialTCP(ctx, "tcp", net.JoinHostPort(request.URL.Hostname(), cmp.Or(request.URL.Port(), "80")))
+func (e *Endpoint) roundTrip(ctx context.Context, method string, address *url.URL) (Reply, net.Addr, error) {
+	response, peer, err := e.send(ctx, &http.Request{Method: method, URL: address, Header: e.header()}) //nolint:bodyclose // readReply closes it
 	if err != nil {
 		return Reply{}, nil, err
 	}
-	hangUp := func() { _ = conn.Close() }
-	defer hangUp()
-	defer context.AfterFunc(ctx, hangUp)()
-	var response *http.Response
-	if err = request.Write(conn); err == nil {
-		response, err = http.ReadResponse(bufio.NewReader(io.LimitReader(conn, 2*maxReplyBytes)), request) //nolint:bodyclose // readReply closes it
-	}
-	if err == nil {
-		reply, err = readReply(response)
-	}
-	if err != nil {
-		err = cmp.Or(ctx.Err(), err)
-	}
-	return reply, conn.RemoteAddr(), err
+	reply, err := readReply(response)
+	return reply, peer, err
 }
 
 func readReply(response *http.Response) (Reply, error) {
@@ -129,6 +110,7 @@ func readReply(response *http.Response) (Reply, error) {
 
 func (e *Endpoint) header() http.Header {
 	header := http.Header{}
+	maps.Copy(header, e.route.Header)
 	if user := e.base.User; user != nil {
 		password, _ := user.Password()
 		header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
@@ -165,12 +147,33 @@ func (e *Endpoint) stepFailed(step string, err error) error {
 	}
 }
 
-// refused explains a status. The body stays out, since servers echo tokens in it.
-func (e *Endpoint) refused(step string, status int) error {
+// ReasonHeader marks a refusal by one of bp's own servers, whose body is the reason.
+const ReasonHeader = "Bp-Refusal"
+
+// Refusal is the answer with which one of bp's servers says why it cannot do what was asked.
+func Refusal(status int, reason string) Reply {
+	return Reply{Status: status, Body: []byte(plaintext.Block(reason) + "\n"), Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}, ReasonHeader: {"1"}}}
+}
+
+// Write sends the reply to a client.
+func (r Reply) Write(w http.ResponseWriter) {
+	for _, name := range []string{"Content-Type", ReasonHeader} {
+		w.Header()[name] = r.Header[name]
+	}
+	w.Header().Set("Content-Length", strconv.Itoa(len(r.Body)))
+	w.WriteHeader(r.Status)
+	_, _ = w.Write(r.Body)
+}
+
+// refused explains a status. The body of any server but bp's own stays out, since servers echo tokens in it.
+func (e *Endpoint) refused(step string, reply Reply) error {
+	if reply.Header.Get(ReasonHeader) != "" && !e.HoldsSecret() {
+		return fault.NoBrowser.Errorf("%.2000s", bytes.TrimSpace(reply.Body))
+	}
 	remedy := "check that this is a browser's DevTools address"
-	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+	if reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden {
 		remedy = "check the token or password in the profile's url"
 	}
 	return fault.NoBrowser.Errorf("%s answered %s with %s; %s", e, step,
-		strings.TrimSpace(strconv.Itoa(status)+" "+http.StatusText(status)), remedy)
+		strings.TrimSpace(strconv.Itoa(reply.Status)+" "+http.StatusText(reply.Status)), remedy)
 }

@@ -72,7 +72,7 @@ func (e *Endpoint) BrowserSocketURL(ctx context.Context) (string, error) {
 
 func (e *Endpoint) decode(path string, reply Reply, into any) error {
 	if reply.Status != http.StatusOK {
-		return e.refused("the request for "+path, reply.Status)
+		return e.refused("the request for "+path, reply)
 	}
 	if json.Unmarshal(reply.Body, into) != nil {
 		return e.notDevTools(path)
