@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"bp/devtools"
+	"bp/internal/secrets"
 	"bp/switchboard/config"
 )
 
@@ -19,6 +20,12 @@ type Tab struct {
 	// Current marks the tab that the session's page commands work in.
 	Current bool   `json:"current"`
 	Profile string `json:"profile,omitempty"`
+}
+
+// Masked is the tab as it may be shown. A page with no title has its address for one.
+func (t Tab) Masked() Tab {
+	t.Title, t.URL = secrets.Text(t.Title), secrets.URL(t.URL)
+	return t
 }
 
 // Tabs lists a browser's tabs, the last used first.

@@ -6,6 +6,7 @@ import (
 
 	"bp/devtools"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/signin"
@@ -63,14 +64,15 @@ const maxShown = 1000
 
 func newTab(target devtools.Target) tab {
 	clip := func(text string) string { return plaintext.Line(text[:min(len(text), maxShown)]) }
-	t := tab{id: target.ID, url: target.URL, title: clip(target.Title), address: clip(strings.TrimPrefix(strings.TrimPrefix(target.URL, "https://"), "http://"))}
+	masked := secrets.URL(target.URL)
+	t := tab{id: target.ID, url: target.URL, title: clip(secrets.Text(target.Title)), address: clip(strings.TrimPrefix(strings.TrimPrefix(masked, "https://"), "http://"))}
 	if strings.Count(t.address, "/") == 1 {
 		t.address = strings.TrimSuffix(t.address, "/")
 	}
 	if t.title == "" {
 		t.title = t.address
 	}
-	t.search = strings.ToLower(t.title + " " + clip(target.URL))
+	t.search = strings.ToLower(t.title + " " + clip(masked))
 	return t
 }
 

@@ -2,13 +2,13 @@ package page
 
 import (
 	"fmt"
-	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
 
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 )
 
 // Outcome is what an action did and what that caused.
@@ -97,29 +97,10 @@ func shorten(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
-// ShowURL hides passwords, which a form with no method puts in the query.
+// ShowURL masks an address's secrets and cuts it to a length that can be shown.
 func ShowURL(address string) string {
 	if strings.HasPrefix(address, "data:") {
 		return shorten(strings.ReplaceAll(address, " ", "%20"), 60)
 	}
-	if parsed, err := url.Parse(address); err == nil && parsed.User != nil {
-		parsed.User = nil
-		address = parsed.String()
-	}
-	base, query, found := strings.Cut(address, "?")
-	if found {
-		pairs := strings.Split(query, "&")
-		for i, pair := range pairs {
-			if name, value, _ := strings.Cut(pair, "="); value != "" && namesPassword(strings.ToLower(name)) {
-				pairs[i] = name + "=***"
-			}
-		}
-		address = base + "?" + strings.Join(pairs, "&")
-	}
-	return shorten(address, 2000)
-}
-
-func namesPassword(name string) bool {
-	return name == "pw" || strings.HasSuffix(name, "pass") || strings.Contains(name, "passw") ||
-		strings.Contains(name, "passphrase") || strings.Contains(name, "pwd")
+	return shorten(secrets.URL(address), 2000)
 }

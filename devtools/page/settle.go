@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bp/devtools"
+	"bp/internal/secrets"
 )
 
 const (
@@ -113,7 +114,7 @@ func (r *run) settleNavigation() error {
 	if !main.committed {
 		page.Status = 0
 	}
-	page.URL, page.Title = ShowURL(page.URL), shorten(page.Title, quoteLimit)
+	page.URL, page.Title = ShowURL(page.URL), shorten(secrets.Text(page.Title), quoteLimit)
 	r.locked(func() { r.outcome.Navigation = &page.Navigation })
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"bp/internal/fault"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 )
 
 const (
@@ -79,8 +80,11 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snapshot := Snapshot{Title: page.Title, URL: ShowURL(page.URL)}
+	snapshot := Snapshot{Title: secrets.Text(page.Title), URL: ShowURL(page.URL)}
 	lines := page.lines
+	if view.URLs {
+		maskLinks(lines)
+	}
 	if view.Find != "" {
 		if lines, snapshot.Matches = matching(lines, view.Find); snapshot.Matches == 0 {
 			return snapshot, fmt.Errorf("nothing in %s holds %s; `bp snapshot` shows what is there", snapshot.URL, quote(view.Find))
@@ -98,7 +102,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	text.Grow(len(page.Text) + len(lines)*8)
 	indent := 0
 	if !view.Plain {
-		fmt.Fprintf(&text, "page %s %s\n", quote(page.Title), snapshot.URL)
+		fmt.Fprintf(&text, "page %s %s\n", quote(snapshot.Title), snapshot.URL)
 		indent = 1
 	}
 	writeLines(&text, lines, indent, first)
@@ -111,6 +115,17 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	}
 	snapshot.Text = plaintext.Block(strings.TrimSuffix(text.String(), "\n"))
 	return snapshot, nil
+}
+
+// maskLinks masks the secrets in each link's address, which is the last of its states.
+func maskLinks(lines []line) {
+	const state = ` url="`
+	for i, l := range lines {
+		start, end := strings.LastIndex(l.text, state)+len(state), strings.LastIndexByte(l.text, '"')
+		if start >= len(state) && start < end {
+			lines[i].text = l.text[:start] + secrets.URL(l.text[start:end]) + l.text[end:]
+		}
+	}
 }
 
 func writeLines(text *strings.Builder, lines []line, indent, nextRef int) {

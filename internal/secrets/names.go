@@ -19,7 +19,7 @@ func isSecret(name, value string) bool {
 		return false
 	}
 	last := parts[len(parts)-1]
-	if slices.Contains([]string{"type", "url", "uri", "endpoint", "length", "count", "policy", "expires", "expiry", "at", "in"}, last) {
+	if slices.Contains([]string{"type", "url", "uri", "endpoint", "length", "count", "policy", "store", "file", "expires", "expiry", "at", "in"}, last) {
 		return false // it describes a secret, as token_type does
 	}
 	joined := strings.Join(parts, "")

@@ -12,6 +12,7 @@ import (
 	"bp/devtools"
 	"bp/internal/fault"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 	"bp/switchboard/savedstate"
 )
 
@@ -137,5 +138,5 @@ func loggable(address, asked *url.URL) string {
 	if shown.Fragment != asked.Fragment {
 		shown.Fragment = ""
 	}
-	return shown.String()
+	return secrets.URL(shown.String())
 }

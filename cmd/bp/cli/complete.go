@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 	"bp/launcher/browsers"
 	"bp/switchboard"
 	"bp/switchboard/config"
@@ -92,7 +93,8 @@ func (a *app) completeTab(cmd *cobra.Command, named []string, typed string) ([]c
 			id = id[:min(len(id), idLength)]
 		}
 		if isWord(id) && strings.HasPrefix(id, typed) && !slices.Contains(named, id) {
-			offers = append(offers, cobra.CompletionWithDesc(id, plaintext.Line(tab.Title[:min(len(tab.Title), titleLength)])))
+			title := secrets.Text(tab.Title)
+			offers = append(offers, cobra.CompletionWithDesc(id, plaintext.Line(title[:min(len(title), titleLength)])))
 		}
 	}
 	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -12,6 +12,7 @@ import (
 
 	"bp/internal/fault"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 )
 
 // Run runs one command line and returns its exit code.
@@ -40,7 +41,7 @@ func (a *app) report(err error) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintln(a.stderr, "bp:", plaintext.Block(err.Error()))
+	fmt.Fprintln(a.stderr, "bp:", plaintext.Block(secrets.Text(err.Error())))
 	return int(fault.KindOf(err))
 }
 

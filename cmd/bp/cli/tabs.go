@@ -8,11 +8,12 @@ import (
 
 	"bp/devtools"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 	"bp/switchboard"
 )
 
 func newTabsCmd(a *app) *cobra.Command {
-	var all bool
+	var all, reveal bool
 	cmd := &cobra.Command{
 		Use:   "tabs",
 		Short: "List the browser's tabs, the last used first",
@@ -22,7 +23,7 @@ func newTabsCmd(a *app) *cobra.Command {
 		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
 			if all {
-				return a.printTabs(board.AllTabs(ctx, a.session), true)
+				return a.printTabs(board.AllTabs(ctx, a.session), true, reveal)
 			}
 			profile, err := board.Profile(a.profile)
 			if err != nil {
@@ -32,14 +33,20 @@ func newTabsCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.printTabs(tabs, false)
+			return a.printTabs(tabs, false, reveal)
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "cover every running profile")
+	cmd.Flags().BoolVar(&reveal, "reveal", false, "print the passwords and tokens in URLs")
 	return cmd
 }
 
-func (a *app) printTabs(tabs []switchboard.Tab, withProfile bool) error {
+func (a *app) printTabs(tabs []switchboard.Tab, withProfile, reveal bool) error {
+	if !reveal {
+		for i, tab := range tabs {
+			tabs[i] = tab.Masked()
+		}
+	}
 	if a.json {
 		return a.printJSON(tabs)
 	}
@@ -83,7 +90,7 @@ func newOpenTabCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]string{"id": tab.ID, "url": tab.URL}, tab.ID)
+			return a.result(map[string]string{"id": tab.ID, "url": secrets.URL(tab.URL)}, tab.ID)
 		}),
 	})
 }
@@ -104,7 +111,7 @@ func newActivateTabCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.result(map[string]string{"id": tab.ID, "url": tab.URL}, "")
+			return a.result(map[string]string{"id": tab.ID, "url": secrets.URL(tab.URL)}, "")
 		}),
 	}
 }

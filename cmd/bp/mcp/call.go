@@ -13,6 +13,7 @@ import (
 
 	"bp/devtools/page"
 	"bp/internal/plaintext"
+	"bp/internal/secrets"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )
@@ -50,7 +51,7 @@ func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest
 		return askForRoots()
 	}
 	if err != nil {
-		c.remark("Error: " + err.Error())
+		c.remark("Error: " + secrets.Text(err.Error()))
 	}
 	c.replyMu.Lock()
 	defer c.replyMu.Unlock()

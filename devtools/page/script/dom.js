@@ -10,8 +10,6 @@ const words = (list) => new Set(list.split(" "));
 const closedRoots = new WeakMap();
 /** Elements that CDP found a mouse listener on. @type {WeakSet<Element>} */
 const listening = new WeakSet();
-/** Fields that were once masked: "show password" must not put one in a snapshot. @type {WeakSet<Element>} */
-const secrets = new WeakSet();
 
 /** @param {Element} el */
 const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
@@ -110,17 +108,6 @@ function boxesOf(el) {
 
 /** @param {Element} el */
 const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
-
-/** @param {Element} el */
-function isSecret(el) {
-  if (el.localName !== "input" && el.localName !== "textarea") return false;
-  const masked =
-    /** @type {Field} */ (el).type === "password" ||
-    /-password/i.test(el.getAttribute("autocomplete") ?? "") ||
-    /disc|circle|square/.test(getComputedStyle(el).getPropertyValue("-webkit-text-security"));
-  if (masked) secrets.add(el);
-  return secrets.has(el);
-}
 
 /** Whether el is the outermost element of a rich editor. @param {Element} el */
 function isEditor(el) {
