@@ -83,6 +83,8 @@ func (p plan) flags() []string {
 	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
 	add(true, "--disable-features="+idleFeatures)
 	add(p.headless, "--headless", "--disable-infobars", "--disable-features="+headlessIdleFeatures, "--disable-component-extensions-with-background-pages", "--disable-default-apps")
+	// Pages hide their hover styles from a browser that has no mouse.
+	add(p.headless, "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	// Without it, closing the last tab quits a headed browser under its clients.
 	add(!p.headless, "--keep-alive-for-test")
 	add(p.window != Size{}, fmt.Sprintf("--window-size=%d,%d", p.window.Width, p.window.Height))

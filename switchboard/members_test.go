@@ -40,8 +40,8 @@ func TestLaunchMembersReachThePage(t *testing.T) {
 	}
 	hasViewport(tab)
 	got := browsertest.Eval[string](t, browser.Endpoint, tab, `document.links[0].click(), [document.title, navigator.userAgent,
-		matchMedia("(prefers-color-scheme: dark)").matches, document.documentElement.dataset.extension].join()`)
-	if want := "secure,Agent/1 (a b),true,loaded"; got != want {
+		matchMedia("(prefers-color-scheme: dark)").matches, matchMedia("(hover: hover)").matches, document.documentElement.dataset.extension].join()`)
+	if want := "secure,Agent/1 (a b),true,true,loaded"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	browsertest.Eventually(t, "the download", func() bool { data, _ := os.ReadFile(home.Dir + "/got/report.txt"); return string(data) == "hello" })

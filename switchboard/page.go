@@ -136,7 +136,7 @@ func (s *Session) attach(ctx context.Context, board *Board, browser *Browser, id
 	}
 	tab, err := page.Attach(ctx, browser.Endpoint, id, page.Options{
 		Refs: board.ReserveRefs, Allow: s.Allow, Remote: browser.Profile.IsRemote(),
-		NoDownloads: browser.Instance.IsShell, DownloadDirs: browser.downloadDirs,
+		NoDownloads: browser.Instance.IsShell, DownloadDir: browser.downloadDir,
 	})
 	if err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func Start(t testing.TB, opts Options) *Browser {
 		"--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,Translate,OptimizationHints",
 	}, opts.Args)
 	if opts.Display == "" {
-		args = append(args, "--headless")
+		args = append(args, "--headless", "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")

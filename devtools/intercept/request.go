@@ -23,6 +23,8 @@ type Verdict struct {
 	failure  network.ErrorReason
 	response *fetch.FulfillRequestArgs
 	headers  map[string]string
+	// responseHeaders replace all those of a paused response.
+	responseHeaders []fetch.HeaderEntry
 }
 
 // Continue lets the request go on.
@@ -31,6 +33,9 @@ func Continue() Verdict { return Verdict{} }
 // ContinueWithHeaders lets the request go on with these headers in place of its own of the same names.
 // They do not follow a redirect, which is paused as a new request.
 func ContinueWithHeaders(headers map[string]string) Verdict { return Verdict{headers: headers} }
+
+// ContinueResponse lets a paused response go on, with these headers in place of all its own.
+func ContinueResponse(headers []fetch.HeaderEntry) Verdict { return Verdict{responseHeaders: headers} }
 
 // Fulfil answers the request, which the server then never gets.
 func Fulfil(status int, headers map[string]string, body []byte) Verdict {
@@ -49,6 +54,7 @@ func (i *interceptor) answerRequest(event devtools.Event) {
 	atResponse := request.ResponseStatusCode != nil || request.ResponseErrorReason != nil
 	var response *fetch.FulfillRequestArgs
 	var extra []map[string]string
+	var responseHeaders []fetch.HeaderEntry
 	for _, active := range i.matching(func(p Pattern) bool {
 		return p.AtResponse == atResponse && p.matches(request.Request.URL, request.ResourceType)
 	}) {
@@ -63,6 +69,8 @@ func (i *interceptor) answerRequest(event devtools.Event) {
 			response = new(*verdict.response)
 		case len(verdict.headers) > 0 && !atResponse:
 			extra = append(extra, verdict.headers)
+		case verdict.responseHeaders != nil && request.ResponseStatusCode != nil:
+			responseHeaders = verdict.responseHeaders
 		}
 	}
 	if response != nil {
@@ -71,6 +79,12 @@ func (i *interceptor) answerRequest(event devtools.Event) {
 			response.ResponsePhrase = new(statusPhrase(response.ResponseCode))
 		}
 		i.conn.Send(i.ctx, "Fetch.fulfillRequest", response)
+		return
+	}
+	if responseHeaders != nil {
+		status := *request.ResponseStatusCode
+		args := fetch.NewContinueResponseArgs(request.RequestID).SetResponseCode(status).SetResponsePhrase(statusPhrase(status))
+		i.conn.Send(i.ctx, "Fetch.continueResponse", args.SetResponseHeaders(responseHeaders))
 		return
 	}
 	args := fetch.NewContinueRequestArgs(request.RequestID)

@@ -120,7 +120,7 @@ func oneWay(t *testing.T, pages site) *driver {
 
 func newDriver(t *testing.T, browser *devtools.Endpoint, pages site) *driver {
 	d := &driver{T: t, browser: browser, mux: http.NewServeMux(), timeout: browsertest.Patience, ctx: t.Context(), stalled: make(chan struct{}, 1)}
-	d.options = page.Options{Refs: reserveRefs, DownloadDirs: func() []string { return []string{shared.downloads} }}
+	d.options = page.Options{Refs: reserveRefs, DownloadDir: func() string { return shared.downloads }, OwnsDownloads: func() bool { return true }}
 	server := httptest.NewServer(d.mux)
 	d.url = server.URL
 	d.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

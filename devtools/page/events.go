@@ -77,10 +77,7 @@ func (t *Tab) drain(l *link) {
 		}
 		if r := t.current; r != nil {
 			r.noteEvent(l, raw, e)
-			select {
-			case r.changed <- struct{}{}:
-			default:
-			}
+			r.signal()
 		}
 	}
 }

@@ -3,12 +3,10 @@ package page_test
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"fmt"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,44 +17,6 @@ import (
 	"bp/devtools/browsertest"
 	"bp/devtools/page"
 )
-
-func TestP14_DownloadsKeepTheirFolderAndName(t *testing.T) {
-	bothWays(t, site{"/": `<a id=plain href=/file>Plain</a> <a id=tab href=/file target=_blank>Tab</a> <a id=cut href=/cut>Cut</a>
-		<button id=blob onclick="Object.assign(document.createElement('a'), {href: self.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Blob</button>`}, func(d *driver) {
-		stem := rand.Text()
-		d.mux.HandleFunc("/file", func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Content-Disposition", "attachment; filename="+stem+r.URL.RawQuery+".csv")
-			fmt.Fprint(w, "a,b")
-		})
-		d.mux.HandleFunc("/cut", func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Disposition", "attachment; filename=cut.csv")
-			w.Header().Set("Content-Length", "99999")
-			fmt.Fprint(w, strings.Repeat("a", 5000))
-		})
-		saved := func(action page.Action, path, content string) {
-			d.Helper()
-			files := d.do(action).Downloads
-			if data, _ := os.ReadFile(path); len(files) != 1 || files[0].Path != path || string(data) != content {
-				d.Fatalf("%+v: got %+v holding %q, want %s", action, files, data, path)
-			}
-		}
-		usual := filepath.Join(shared.downloads, stem)
-		saved(page.Download{Target: "#plain"}, usual+".csv", "a,b")
-		saved(page.Click{Target: "#plain"}, usual+" (1).csv", "a,b")
-		saved(page.Open{URL: d.url + "/file"}, usual+" (2).csv", "a,b")
-		saved(page.Download{Target: "#tab"}, usual+" (3).csv", "a,b")
-		moved := filepath.Join(d.TempDir(), "mine.txt")
-		saved(page.Download{Target: "#blob", File: moved}, moved, "made")
-		d.fails(page.Download{Target: "#cut"}, "failed")
-
-		// In a window of its own, since a front tab would hide that of another test.
-		newDriver(d.T, d.browser, nil).js(fmt.Sprintf("void setTimeout(() => location = %q)", d.url+"/file?person"))
-		browsertest.Eventually(d, "a person's download", func() bool {
-			data, _ := os.ReadFile(usual + "person.csv")
-			return string(data) == "a,b"
-		})
-	})
-}
 
 func TestUpload(t *testing.T) {
 	d := oneWay(t, site{"/": `<body onchange="for (const file of event.target.files) file.text().then((text) => log(file.name + ':' + text)); event.target.value = ''">

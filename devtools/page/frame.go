@@ -185,6 +185,13 @@ func (f *frame) eachChild(slots []int, visit func(i int, child *frame) error) []
 	return failures
 }
 
+// during returns the frame with another context, for a call that must outlast the run's.
+func (f *frame) during(ctx context.Context) *frame {
+	late := *f
+	late.ctx = ctx
+	return &late
+}
+
 // unhurried gives a frame from eachChild the run's own deadline back.
 func (f *frame) unhurried() *frame {
 	if f == nil {

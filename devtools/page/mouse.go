@@ -53,9 +53,7 @@ func (f *frame) keepGuard(handle int) *guard {
 	g := &guard{frame: f, handle: handle}
 	f.afterwards(func(ctx context.Context) {
 		if !g.released {
-			late := *f
-			late.ctx = ctx
-			late.send("release", handle)
+			f.during(ctx).send("release", handle)
 		}
 	})
 	return g

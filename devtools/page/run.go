@@ -26,6 +26,7 @@ type Answer struct {
 // an error, the outcome says what had happened by then.
 func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, error) {
 	return t.within(ctx, &answer, func(r *run) error {
+		r.watchPaths()
 		err := action.perform(r)
 		if err == nil {
 			err = r.settle()
@@ -51,7 +52,7 @@ type run struct {
 	loadError      string // the browser's code for a navigation that failed
 	reviving       bool   // the tab had crashed
 	expectDownload bool
-	started        time.Time
+	downloads      *downloadWatcher
 	focused        string // where the last key went
 	awake          bool   // the page is being told that it is visible
 
@@ -79,7 +80,7 @@ func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) erro
 	case <-ctx.Done():
 		return Outcome{}, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
 	}
-	r := &run{Tab: t, started: time.Now(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
+	r := &run{Tab: t, answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)
 	t.drain(t.link)
@@ -148,6 +149,14 @@ func (r *run) wake() error {
 		r.link.Send(ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": false})
 	})
 	return r.link.Call(r.ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
+}
+
+// signal ends a pause.
+func (r *run) signal() {
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
 }
 
 // pause sleeps, unless the run ends or an event comes first.

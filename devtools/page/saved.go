@@ -1,73 +1,180 @@
 package page
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"bp/internal/atomicfile"
+	"bp/internal/fault"
 )
 
-func (r *run) downloadedFiles() map[string]os.FileInfo {
-	files := map[string]os.FileInfo{}
-	if r.options.DownloadDirs == nil {
-		return files
-	}
-	for _, dir := range r.options.DownloadDirs() {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-				files[filepath.Join(dir, entry.Name())] = info
-			}
-		}
-	}
-	return files
+// privateDirPrefix starts the name of a folder that bp makes inside the download folder.
+const privateDirPrefix = ".bp-download-"
+
+// Saved is a download. Path is set once it is complete, if it is on this machine.
+type Saved struct {
+	Name  string `json:"name"`
+	State string `json:"state"`
+	Bytes int64  `json:"bytes"`
+	Path  string `json:"path,omitempty"`
+	guid  string
 }
 
-// findSaved looks for a finished download, whose path no event gives: a file
-// of its size, written during this run, with its name or that name numbered.
-func (r *run) findSaved(file Saved) (path string) {
-	newest := r.started.Add(-2 * time.Second) // file times can be that coarse
-	for candidate, info := range r.downloadedFiles() {
-		if info.Size() == file.Bytes && isNumbered(info.Name(), file.Name) && info.ModTime().After(newest) {
-			path, newest = candidate, info.ModTime()
-		}
+func (s *Saved) advance(state string, received float64) {
+	s.Bytes = int64(received)
+	switch state {
+	case "completed":
+		s.State = downloadComplete
+	case "canceled":
+		s.State = downloadFailed
 	}
-	return path
 }
 
-// isNumbered reports whether saved is name, or name with " (2)" or the like put in.
-func isNumbered(saved, name string) bool {
-	open := strings.LastIndex(saved, " (")
-	if saved == name || open < 0 {
-		return saved == name
+// namedByID reports whether a client has had the browser save the file under the download's id.
+func (s *Saved) namedByID() bool { return filepath.Base(s.Path) == s.guid }
+
+// checkWhole refuses a file that is not as the browser left it.
+func (s *Saved) checkWhole() error {
+	if s.Path == "" {
+		return fmt.Errorf("the browser saved %s but did not say where; look in its download folder, or update it", quote(s.Name))
 	}
-	rest, closed := strings.CutPrefix(strings.TrimLeft(saved[open+2:], "0123456789"), ")")
-	return closed && saved[:open]+rest == name
+	info, err := os.Stat(s.Path)
+	if err != nil || info.Size() != s.Bytes {
+		return fmt.Errorf("the browser saved %s, but another program has since moved or replaced %s; download it again", quote(s.Name), s.Path)
+	}
+	return nil
 }
 
-// move puts a file at destination, or in it if that is a folder, and returns where the file is.
-func move(path, destination string) (string, error) {
-	if info, err := os.Stat(destination); err == nil && info.IsDir() {
-		destination = filepath.Join(destination, filepath.Base(path))
-		if _, err := os.Lstat(destination); err == nil && destination != path {
-			return path, fmt.Errorf("%s exists already, so the download stays at %s; name the file to replace it", destination, path)
+func makePrivateDir(parent string) (string, error) {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(parent, privateDirPrefix)
+}
+
+// setAside takes the file to a new folder inside parent, where nothing can replace it.
+func (s *Saved) setAside(parent string) error {
+	if err := s.checkWhole(); err != nil {
+		return err
+	}
+	dir, err := makePrivateDir(parent)
+	if err != nil {
+		return fmt.Errorf("the download stays at %s: %w", s.Path, err)
+	}
+	return s.putIn(dir)
+}
+
+// putIn takes the file to a folder, under its real name or the first free numbered one.
+func (s *Saved) putIn(dir string) error {
+	path, err := reserveName(dir, filepath.Base(cmp.Or(s.Name, "download")))
+	if err != nil {
+		return fmt.Errorf("the download stays at %s: %w", s.Path, err)
+	}
+	if s.namedByID() && !inPrivateDir(s.Path) {
+		err = copyFile(s.Path, path) // the client that chose this path may want the file too
+	} else {
+		err = moveFile(s.Path, path)
+	}
+	if err != nil {
+		_ = os.Remove(path)
+		return fmt.Errorf("the download stays at %s: %w", s.Path, err)
+	}
+	s.Path = path
+	return nil
+}
+
+func inPrivateDir(path string) bool {
+	return strings.HasPrefix(filepath.Base(filepath.Dir(path)), privateDirPrefix)
+}
+
+// reserveName creates an empty file with a name that is free, numbered as the browser does it.
+func reserveName(dir, name string) (string, error) {
+	extension := filepath.Ext(name)
+	if inner := filepath.Ext(strings.TrimSuffix(name, extension)); inner == ".tar" {
+		extension = inner + extension
+	}
+	for number := 0; ; number++ {
+		path := filepath.Join(dir, name)
+		if number > 0 {
+			path = filepath.Join(dir, fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(name, extension), number, extension))
+		}
+		if _, err := os.Lstat(path + ".crdownload"); err == nil {
+			continue // a browser will finish under this name
+		}
+		file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+		if err == nil {
+			return path, file.Close()
+		}
+		if !errors.Is(err, fs.ErrExist) {
+			return "", err
 		}
 	}
+}
+
+// CheckDestination says whether MoveTo can use a destination. Call it before the click. An empty one passes.
+func CheckDestination(destination string) error {
+	if destination == "" {
+		return nil
+	}
+	if info, err := os.Stat(filepath.Dir(destination)); err != nil || !info.IsDir() {
+		return fault.Usage.Errorf("there is no folder %s to save the file in", filepath.Dir(destination))
+	}
+	if info, err := os.Stat(destination); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return fault.Usage.Errorf("%s is neither a regular file nor a folder", destination)
+	}
+	return nil
+}
+
+// MoveTo takes a file that a Download has left aside to destination, or into it if that is a folder.
+// If it cannot, the file goes to the download folder. Either way Path says where it is.
+func (s *Saved) MoveTo(destination string) error {
+	aside := filepath.Dir(s.Path)
+	wasAside := inPrivateDir(s.Path)
+	err := s.moveTo(destination)
+	if wasAside {
+		if err != nil {
+			_ = s.putIn(filepath.Dir(aside))
+		}
+		_ = os.Remove(aside)
+	}
+	if err != nil {
+		return fmt.Errorf("the download stays at %s: %w", s.Path, err)
+	}
+	return nil
+}
+
+func (s *Saved) moveTo(destination string) error {
 	destination, err := filepath.Abs(destination)
 	if err != nil {
-		return path, err
+		return err
 	}
+	if info, err := os.Stat(destination); err == nil && info.IsDir() {
+		destination = filepath.Join(destination, filepath.Base(s.Path))
+		if _, err := os.Lstat(destination); err == nil {
+			return fmt.Errorf("%s exists already; name the file to replace it", destination)
+		}
+	}
+	if err := moveFile(s.Path, destination); err != nil {
+		return err
+	}
+	s.Path = destination
+	return nil
+}
+
+func moveFile(path, destination string) error {
 	if os.Rename(path, destination) == nil {
-		return destination, nil
+		return nil
 	}
 	if err := copyFile(path, destination); err != nil {
-		return path, fmt.Errorf("the download stays at %s: %w", path, err)
+		return err
 	}
-	return destination, os.Remove(path)
+	return os.Remove(path)
 }
 
 func copyFile(path, destination string) error {

@@ -41,7 +41,8 @@ func (r *run) settle() error {
 	if r.locked(func() { askedForFile = r.chooser != nil }); askedForFile {
 		r.note("the page asked for a file; `bp upload` gives it one")
 	}
-	return r.reportDownloads()
+	r.reportDownloads()
+	return nil
 }
 
 // loading reports whether the tab, or a frame around the target, is on its way to a page.

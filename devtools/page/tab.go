@@ -41,8 +41,11 @@ type Options struct {
 	Remote bool
 	// NoDownloads says that the browser drops every download, as the headless shell does.
 	NoDownloads bool
-	// DownloadDirs lists the folders in which the browser may put a download.
-	DownloadDirs func() []string
+	// DownloadDir returns the folder in which the browser puts a person's downloads.
+	DownloadDir func() string
+	// OwnsDownloads reports whether no other client has set where the browser saves. Only then
+	// may bp set that for a moment, since the browser forgets the setting that it replaces. Nil means no.
+	OwnsDownloads func() bool
 	// Patience replaces DefaultPatience.
 	Patience time.Duration
 }

@@ -5,6 +5,7 @@ const verbs = {
   aim,
   beginFill,
   beginUpload,
+  saveBlobs,
   scrollPane,
   reveal,
   hold: () => ({}),
@@ -46,6 +47,8 @@ const api = {
   checkFill,
   giveFiles,
   countFiles,
+  saveBlob,
+  showBlobs,
   drawn,
   frameSlotsShown,
   /** @param {number} slot */

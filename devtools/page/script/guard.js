@@ -9,9 +9,11 @@ const GUARDED = {
 /** A guard whose command was killed must not block a person for long. */
 const GUARD_LIFE = 15000;
 
+const pageNavigation = /** @type {EventTarget | null} */ (Reflect.get(self, "navigation"));
+
 /** A link with `download` starts no navigation, so the browser says nothing until the server answers. */
 let downloadsAsked = 0;
-/** @type {EventTarget | null} */ (Reflect.get(self, "navigation"))?.addEventListener("navigate", (event) => {
+pageNavigation?.addEventListener("navigate", (event) => {
   if (Reflect.get(event, "downloadRequest") !== null) downloadsAsked++;
 });
 
