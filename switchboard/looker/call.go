@@ -2,11 +2,12 @@ package looker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
 )
@@ -31,7 +32,7 @@ func (e *exporter) call(ctx context.Context, pageURL, name string, body any) ([]
 			reloaded = true
 			err = e.tab.reload(ctx, pageURL, name)
 		case isPassing(status) && waits < maxWaits:
-			err = e.backOff(ctx, e.tab.pace.backoff<<waits)
+			err = e.backOff(ctx, e.tab.timeouts.backoff<<waits)
 			waits++
 		default:
 			return nil, explainStatus(status, name, waits+1)
@@ -72,7 +73,7 @@ func explainStatus(status int, name string, tries int) error {
 func (e *exporter) backOff(ctx context.Context, wait time.Duration) error {
 	waiting := e.progress
 	waiting.Step = fmt.Sprintf("Looker Studio is busy; trying again in %v", wait)
-	e.tell(waiting)
+	e.reportProgress(waiting)
 	select {
 	case <-time.After(wait):
 		return nil

@@ -2,10 +2,11 @@ package looker
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // object is a JSON object whose members bp can pass on unread.

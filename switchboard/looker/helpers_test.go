@@ -22,15 +22,15 @@ func newRig(t *testing.T) rig {
 	return rig{browsertest.Start(t, browsertest.Options{Args: []string{"--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"}})}
 }
 
-// quickPace shortens only the waits that no outcome depends on.
-func quickPace() pace {
-	quick := usualPace()
+// quickTimeouts shortens only the waits that no outcome depends on.
+func quickTimeouts() timeouts {
+	quick := defaultTimeouts()
 	quick.backoff, quick.settled = time.Millisecond, 20*time.Millisecond
 	return quick
 }
 
 func (r rig) export(ctx context.Context, request Request) (Result, error) {
-	return export(ctx, r.Endpoint, request, quickPace())
+	return export(ctx, r.Endpoint, request, quickTimeouts())
 }
 
 func (r rig) mustExport(t *testing.T, request Request) Result {

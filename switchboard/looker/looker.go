@@ -60,17 +60,17 @@ type Exported struct {
 	Groups      int64   `json:"groups"`
 }
 
-// pace holds the waits of an export.
-type pace struct {
-	settled time.Duration // for stragglers, once every chart of a page has asked
-	silent  time.Duration // for a chart that has not asked, or a redirect that has not come
-	mute    time.Duration // for a loaded report's first call
-	step    time.Duration // for one page to load, or one call to be answered
-	backoff time.Duration // before the first retry
+// timeouts holds the waits of an export.
+type timeouts struct {
+	settled   time.Duration // for stragglers, once every chart of a page has asked
+	lateChart time.Duration // for a chart that has not asked, or a redirect that has not come
+	firstCall time.Duration // for a loaded report's first call
+	step      time.Duration // for one page to load, or one call to be answered
+	backoff   time.Duration // before the first retry
 }
 
-func usualPace() pace {
-	return pace{settled: 150 * time.Millisecond, silent: 4 * time.Second, mute: 30 * time.Second, step: 5 * time.Minute, backoff: time.Second}
+func defaultTimeouts() timeouts {
+	return timeouts{settled: 150 * time.Millisecond, lateChart: 4 * time.Second, firstCall: 30 * time.Second, step: 5 * time.Minute, backoff: time.Second}
 }
 
 // Check finds what is wrong with a request without a browser.
@@ -87,7 +87,7 @@ func (r Request) Check() error {
 // Export writes every source on the report's visible pages. It replaces no
 // file until all of them are complete, and leaves none behind when it fails.
 func Export(ctx context.Context, browser *devtools.Endpoint, request Request) (Result, error) {
-	return export(ctx, browser, request, usualPace())
+	return export(ctx, browser, request, defaultTimeouts())
 }
 
 // exporter is one export under way.
@@ -98,7 +98,7 @@ type exporter struct {
 	remarks  []string
 }
 
-func export(ctx context.Context, browser *devtools.Endpoint, request Request, pace pace) (Result, error) {
+func export(ctx context.Context, browser *devtools.Endpoint, request Request, timeouts timeouts) (Result, error) {
 	if err := request.Check(); err != nil {
 		return Result{}, err
 	}
@@ -108,8 +108,8 @@ func export(ctx context.Context, browser *devtools.Endpoint, request Request, pa
 	defer out.discard()
 	var exported []Exported
 	err := browser.WithScratchTab(ctx, func(conn *devtools.Conn) error {
-		e.tab = &tab{conn: conn, pace: pace}
-		return guarded(ctx, conn, func(ctx context.Context) (err error) {
+		e.tab = &tab{conn: conn, timeouts: timeouts}
+		return withoutHangs(ctx, conn, func(ctx context.Context) (err error) {
 			exported, err = e.run(ctx, out)
 			return err
 		})
@@ -124,7 +124,7 @@ func export(ctx context.Context, browser *devtools.Endpoint, request Request, pa
 }
 
 func (e *exporter) run(ctx context.Context, out *folder) ([]Exported, error) {
-	found, err := e.survey(ctx)
+	found, err := e.readPages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -194,10 +194,10 @@ func (e *exporter) choose(all []source) ([]source, error) {
 
 func (e *exporter) begin(step string) {
 	e.progress = Progress{Step: step, Fetched: e.progress.Fetched}
-	e.tell(e.progress)
+	e.reportProgress(e.progress)
 }
 
-func (e *exporter) tell(progress Progress) {
+func (e *exporter) reportProgress(progress Progress) {
 	if e.Progress != nil {
 		e.Progress(progress)
 	}

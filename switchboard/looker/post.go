@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
+
+	"github.com/mafredri/cdp/protocol/io"
+	"github.com/mafredri/cdp/protocol/runtime"
 
 	"bp/devtools"
 )
@@ -26,12 +30,12 @@ var resolveBlob = "IO.resolveBlob"
 func (t *tab) post(ctx context.Context, name string, body []byte) (status int, reply []byte, err error) {
 	to := t.routeOf(name)
 	result, err := t.run(ctx, postScript, to.url, to.headers, string(body))
-	if err != nil || result.ObjectID == "" {
-		code, _ := result.Value.(float64)
-		return int(code), nil, err
+	if err != nil || result.ObjectID == nil {
+		status, _ = strconv.Atoi(string(result.Value))
+		return status, nil, err
 	}
-	reply, err = t.readBlob(ctx, result.ObjectID)
-	t.conn.Send(ctx, "Runtime.releaseObject", map[string]any{"objectId": result.ObjectID})
+	reply, err = t.readBlob(ctx, *result.ObjectID)
+	t.conn.Send(ctx, "Runtime.releaseObject", runtime.NewReleaseObjectArgs(*result.ObjectID))
 	// A blob weighs nothing in the page's heap, so the page would keep them all until its quota ran out.
 	const betweenCollections = 64 << 20
 	if t.uncollected += len(reply); t.uncollected > betweenCollections {
@@ -42,25 +46,23 @@ func (t *tab) post(ctx context.Context, name string, body []byte) (status int, r
 }
 
 // readBlob reads from the browser's own process, which is over twice as fast as taking a string from the page's.
-func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
+func (t *tab) readBlob(ctx context.Context, objectID runtime.RemoteObjectID) ([]byte, error) {
 	const chunkBytes = 1 << 20
-	var blob struct {
-		UUID string `json:"uuid"`
-	}
-	err := t.command(ctx, resolveBlob, map[string]any{"objectId": objectID}, &blob)
+	var blob io.ResolveBlobReply
+	err := t.command(ctx, resolveBlob, io.NewResolveBlobArgs(objectID), &blob)
 	if refusal, refused := errors.AsType[*devtools.CallError](err); refused && refusal.Code == noSuchMethod {
 		return t.readText(ctx, objectID)
 	} else if err != nil {
 		return nil, err
 	}
-	handle := "blob:" + blob.UUID
+	handle := io.StreamHandle("blob:" + blob.UUID)
 	content := make([]byte, 0, t.lastReplyBytes*9/8)
 	for ended := false; !ended; {
-		var chunk struct {
+		var chunk struct { // io.ReadReply would hold the Base64 as one more copy
 			Data []byte `json:"data"`
 			EOF  bool   `json:"eof"`
 		}
-		if err := t.command(ctx, "IO.read", map[string]any{"handle": handle, "size": chunkBytes}, &chunk); err != nil {
+		if err := t.command(ctx, "IO.read", io.NewReadArgs(handle).SetSize(chunkBytes), &chunk); err != nil {
 			return nil, err
 		}
 		if content, ended = append(content, chunk.Data...), chunk.EOF; len(content) > maxReplyBytes {
@@ -68,13 +70,13 @@ func (t *tab) readBlob(ctx context.Context, objectID string) ([]byte, error) {
 		}
 	}
 	t.lastReplyBytes = len(content)
-	t.conn.Send(ctx, "IO.close", map[string]any{"handle": handle})
+	t.conn.Send(ctx, "IO.close", io.NewCloseArgs(handle))
 	return content, nil
 }
 
-func (t *tab) readText(ctx context.Context, objectID string) ([]byte, error) {
+func (t *tab) readText(ctx context.Context, objectID runtime.RemoteObjectID) ([]byte, error) {
 	var reply struct{ Result struct{ Value string } }
-	err := t.command(ctx, "Runtime.callFunctionOn", map[string]any{"objectId": objectID, "functionDeclaration": "function () { return this.text() }", "awaitPromise": true}, &reply)
+	err := t.command(ctx, "Runtime.callFunctionOn", runtime.NewCallFunctionOnArgs("function () { return this.text() }").SetObjectID(objectID).SetAwaitPromise(true), &reply)
 	return []byte(reply.Result.Value), err
 }
 

@@ -2,10 +2,11 @@ package looker
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/segmentio/encoding/json"
 )
 
 type queryField struct {

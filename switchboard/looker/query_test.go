@@ -2,9 +2,10 @@ package looker
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"testing"
+
+	"github.com/segmentio/encoding/json"
 )
 
 func cityQuery(t testing.TB) query {

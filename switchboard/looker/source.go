@@ -19,7 +19,7 @@ type source struct {
 func (s source) isCalled(name string) bool { return name == s.id || name == s.name || name == s.stem }
 
 // sources lists them in an order that gives each the same files at every export.
-func (f findings) sources() []source {
+func (f reportContents) sources() []source {
 	byID := map[string]source{}
 	for _, c := range f.charts {
 		for _, dataset := range c.Spec.Datasets {
@@ -119,7 +119,7 @@ func (e *exporter) copyPages(ctx context.Context, q query, files *sheets) (*tall
 		}
 		e.progress.Groups, e.progress.Total = received.groups, max(received.total, 0)
 		e.progress.Fetched += int64(page.size)
-		e.tell(e.progress)
+		e.reportProgress(e.progress)
 	}
 	return received, files.flush()
 }

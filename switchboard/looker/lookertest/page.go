@@ -3,12 +3,13 @@ package lookertest
 import (
 	"cmp"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 )
 
 //go:embed page.js

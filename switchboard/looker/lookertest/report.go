@@ -1,11 +1,12 @@
 package lookertest
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // Null stands for a null in a Source's rows.

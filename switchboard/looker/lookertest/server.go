@@ -4,7 +4,6 @@ package lookertest
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // ReportID is the id of every Server's report.

@@ -8,28 +8,28 @@ import (
 	"slices"
 )
 
-// findings is what a walk through the report's visible pages has shown.
-type findings struct {
+// reportContents is what a walk through the report's visible pages has shown.
+type reportContents struct {
 	report report
 	charts []chart
 	names  map[string]string // of sources, by their id
 }
 
-// survey loads each visible page by its own address: a page asks only for its
+// readPages loads each visible page by its own address: a page asks only for its
 // own sources, and moving within the app would reuse its cached answers.
-func (e *exporter) survey(ctx context.Context) (findings, error) {
+func (e *exporter) readPages(ctx context.Context) (reportContents, error) {
 	e.begin("Opening the report")
 	start, err := parseAddress(e.URL)
 	if err != nil {
-		return findings{}, err
+		return reportContents{}, err
 	}
 	if err := e.tab.open(ctx, start.String()); err != nil {
-		return findings{}, err
+		return reportContents{}, err
 	}
-	at := e.tab.visit.at
-	found := findings{names: e.tab.names}
+	at := e.tab.document.at
+	found := reportContents{names: e.tab.names}
 	if found.report, err = e.readReport(ctx, at); err != nil {
-		return findings{}, fmt.Errorf("cannot export the report: %w", err)
+		return reportContents{}, fmt.Errorf("cannot export the report: %w", err)
 	}
 	visible := slices.DeleteFunc(slices.Clone(found.report.pages), func(p reportPage) bool { return p.hidden })
 	if hidden := len(found.report.pages) - len(visible); hidden > 0 {
@@ -37,7 +37,7 @@ func (e *exporter) survey(ctx context.Context) (findings, error) {
 	}
 	shown, err := e.tab.findShown(ctx, visible, found.report)
 	if err != nil {
-		return findings{}, err
+		return reportContents{}, err
 	}
 	if shown > 0 {
 		visible[0], visible[shown] = visible[shown], visible[0]
@@ -51,21 +51,21 @@ func (e *exporter) survey(ctx context.Context) (findings, error) {
 			err = e.readPage(ctx, page, found.report)
 		}
 		if err != nil {
-			return findings{}, fmt.Errorf("cannot read page %q: %w", page.name, err)
+			return reportContents{}, fmt.Errorf("cannot read page %q: %w", page.name, err)
 		}
-		for _, key := range slices.Sorted(maps.Keys(e.tab.visit.charts)) {
-			found.charts = append(found.charts, e.tab.visit.charts[key])
+		for _, key := range slices.Sorted(maps.Keys(e.tab.document.charts)) {
+			found.charts = append(found.charts, e.tab.document.charts[key])
 		}
 	}
 	return found, e.tab.stopListening(ctx)
 }
 
 func (e *exporter) readReport(ctx context.Context, at address) (report, error) {
-	v := &e.tab.visit
-	err := e.tab.awaitFor(ctx, e.tab.pace.silent, func() bool {
-		return v.report != nil || len(v.charts) > 0 && len(v.pending) == 0
+	doc := &e.tab.document
+	err := e.tab.awaitFor(ctx, e.tab.timeouts.lateChart, func() bool {
+		return doc.report != nil || len(doc.charts) > 0 && len(doc.pending) == 0
 	})
-	body := v.report
+	body := doc.report
 	if err == nil && body == nil {
 		body, err = e.call(ctx, at.String(), callReport, map[string]string{"reportId": at.reportID})
 	}
@@ -77,19 +77,19 @@ func (e *exporter) readReport(ctx context.Context, at address) (report, error) {
 
 // findShown returns which of the pages the tab shows already, or -1.
 func (t *tab) findShown(ctx context.Context, pages []reportPage, whole report) (int, error) {
-	v := &t.visit
-	if v.at.pageCode == "" && len(whole.pages) == 1 && len(pages) == 1 {
+	doc := &t.document
+	if doc.at.pageCode == "" && len(whole.pages) == 1 && len(pages) == 1 {
 		return 0, nil
 	}
-	err := t.awaitFor(ctx, t.pace.settled, func() bool { return v.at.pageCode != "" || len(v.charts) > 0 })
+	err := t.awaitFor(ctx, t.timeouts.settled, func() bool { return doc.at.pageCode != "" || len(doc.charts) > 0 })
 	return slices.IndexFunc(pages, func(p reportPage) bool {
-		return pageCode(p.id) == v.at.pageCode || v.at.pageCode == "" && v.shows(p)
+		return pageCode(p.id) == doc.at.pageCode || doc.at.pageCode == "" && doc.shows(p)
 	}), err
 }
 
 // shows reports whether a chart has asked on the page's behalf.
-func (v *visit) shows(page reportPage) bool {
-	for _, c := range v.charts {
+func (doc *document) shows(page reportPage) bool {
+	for _, c := range doc.charts {
 		if string(c.Context.Report.PageID) == page.id {
 			return true
 		}
@@ -97,27 +97,27 @@ func (v *visit) shows(page reportPage) bool {
 	return false
 }
 
-// silent returns the page's charts that have not asked for data.
-func (v *visit) silent(page reportPage) []string {
+// chartsWithoutData returns the page's charts that have not asked for data.
+func (doc *document) chartsWithoutData(page reportPage) []string {
 	asked := map[string]bool{}
-	for _, c := range v.charts {
+	for _, c := range doc.charts {
 		asked[c.componentID()] = true
 	}
 	return slices.DeleteFunc(slices.Clone(page.charts), func(id string) bool { return asked[id] })
 }
 
 func (e *exporter) readPage(ctx context.Context, page reportPage, whole report) error {
-	v := &e.tab.visit
+	doc := &e.tab.document
 	// A page that lists no charts may list them in a way that bp does not know.
-	err := e.tab.watch(ctx, func() bool { return len(page.charts) > 0 && len(v.silent(page)) == 0 })
+	err := e.tab.watch(ctx, func() bool { return len(page.charts) > 0 && len(doc.chartsWithoutData(page)) == 0 })
 	if err != nil {
 		return err
 	}
-	if v.at.reportID == "" {
+	if doc.at.reportID == "" {
 		return e.tab.diagnose(ctx, nil)
 	}
-	if silent := v.silent(page); len(silent) > 0 {
-		if !v.shows(page) && slices.ContainsFunc(whole.pages, v.shows) {
+	if silent := doc.chartsWithoutData(page); len(silent) > 0 {
+		if !doc.shows(page) && slices.ContainsFunc(whole.pages, doc.shows) {
 			return errors.New("its address showed another page; export again with the address that the browser shows for it")
 		}
 		e.remark("Page %q has components that asked for no data: %s. A source that only they use was not exported.", page.name, quoteAll(silent))
@@ -125,7 +125,7 @@ func (e *exporter) readPage(ctx context.Context, page reportPage, whole report) 
 	return nil
 }
 
-func (e *exporter) remarkOnUnused(found findings) {
+func (e *exporter) remarkOnUnused(found reportContents) {
 	unused := maps.Clone(found.names)
 	for _, source := range found.sources() {
 		delete(unused, source.id)

@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 
+	"github.com/mafredri/cdp/protocol/page"
+
 	"bp/devtools"
 )
 
 var errCrashed = errors.New("the report's tab crashed, perhaps for lack of memory; try a smaller --page-size")
 
-// guarded runs work, and saves it from the two things that would leave its calls
+// withoutHangs runs work, and saves it from the two things that would leave its calls
 // unanswered: it dismisses the page's dialogs, and gives up if the tab crashes.
-func guarded(ctx context.Context, conn *devtools.Conn, work func(context.Context) error) error {
+func withoutHangs(ctx context.Context, conn *devtools.Conn, work func(context.Context) error) error {
 	const crashed = "Inspector.targetCrashed"
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -21,7 +23,7 @@ func guarded(ctx context.Context, conn *devtools.Conn, work func(context.Context
 			if event.Method == crashed {
 				stop(errCrashed)
 			}
-			conn.Send(ctx, "Page.handleJavaScriptDialog", map[string]bool{"accept": false})
+			conn.Send(ctx, "Page.handleJavaScriptDialog", page.NewHandleJavaScriptDialogArgs(false))
 		}
 	}()
 	err := work(ctx)
