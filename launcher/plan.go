@@ -63,6 +63,9 @@ func (l Local) prepare(ctx context.Context, headless bool) (plan, error) {
 	if err := atomicfile.CheckRoom(l.DataDir); err != nil { // the browser would run, and save nothing
 		return plan{}, err
 	}
+	if err := p.refuseOlderBrowser(ctx); err != nil {
+		return plan{}, err
+	}
 	after := before
 	if after.PasswordStore, err = p.chooseStore(ctx, before.PasswordStore); err != nil {
 		return plan{}, err

@@ -18,6 +18,8 @@ type Board struct {
 	Program Program
 	// Resident is set inside the switchboard's own process.
 	Resident Resident
+	// WorkDir is where the caller's command runs, which a profile's "folders" may claim. It is empty where folders do not apply.
+	WorkDir string
 
 	notify func(notice string)
 }
@@ -25,7 +27,7 @@ type Board struct {
 // Open reads the config. notify receives remarks that are no error, such as
 // "restart to apply the config"; it may be nil, and may be called concurrently.
 func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
-	loaded, err := config.Load(paths)
+	loaded, err := loadSettled(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +36,7 @@ func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
 
 // Reload returns a board on the config as it is now.
 func (b *Board) Reload() (*Board, error) {
-	loaded, err := config.Load(b.Config.Paths)
+	loaded, err := loadSettled(b.Config.Paths)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package switchboard
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 
 	"bp/internal/fault"
@@ -14,7 +15,7 @@ import (
 var ErrNoActive = errors.New("no profile is active")
 
 // Profile returns the valid profile that a choice means: a name, a data
-// folder, or "" for the active one.
+// folder, or "" for that of the working directory, else the active one.
 func (b *Board) Profile(choice string) (*config.Profile, error) {
 	profile, err := b.Lookup(choice)
 	if err != nil {
@@ -26,7 +27,10 @@ func (b *Board) Profile(choice string) (*config.Profile, error) {
 // Lookup is Profile for callers that can also deal with an invalid one.
 func (b *Board) Lookup(choice string) (*config.Profile, error) {
 	if choice == "" {
-		return b.lookupActive()
+		if claimant, _, err := b.FolderProfile(); claimant != nil || err != nil {
+			return claimant, err
+		}
+		return b.ActiveProfile()
 	}
 	if config.IsPath(choice) {
 		return b.pathProfile(choice)
@@ -40,7 +44,17 @@ func (b *Board) Lookup(choice string) (*config.Profile, error) {
 	return nil, fault.Usage.Errorf("there is no profile %q in %s; `bp list` shows them, and `bp add %s` adds it", choice, b.Config.File, choice)
 }
 
-func (b *Board) lookupActive() (*config.Profile, error) {
+// FolderProfile returns the profile whose "folders" hold the working directory, and that folder, or nil.
+// In a shell whose tools follow the switch, bp follows it too.
+func (b *Board) FolderProfile() (claimant *config.Profile, folder string, err error) {
+	if b.WorkDir == "" || os.Getenv("BROWSER_CDP_URL") == "http://"+b.Config.Listen {
+		return nil, "", nil
+	}
+	return b.Config.ForFolder(b.WorkDir)
+}
+
+// ActiveProfile returns the active profile, valid or not, whatever the working directory.
+func (b *Board) ActiveProfile() (*config.Profile, error) {
 	active := b.Active()
 	switch {
 	case active == "" && len(b.Config.Profiles) == 0:

@@ -52,7 +52,7 @@ func (b *Board) Pinned(ctx context.Context, p *config.Profile) (Address, error) 
 
 // Following returns the address that follows the switch, and starts the switchboard if need be.
 func (b *Board) Following(ctx context.Context) (address Address, err error) {
-	if active, invalid := b.Profile(""); invalid == nil {
+	if active, none := b.ActiveProfile(); none == nil && active.Err == nil {
 		_, err = b.order(ctx, active, Order{})
 	} else {
 		_, err = b.ensureServer(ctx)

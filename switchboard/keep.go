@@ -14,6 +14,7 @@ import (
 	"bp/launcher"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
+	"bp/switchboard/lastrun"
 	"bp/switchboard/savedstate"
 )
 
@@ -30,16 +31,11 @@ func keepOf(p *config.Profile) config.Keep {
 func (b *Board) runDir(p *config.Profile) string {
 	switch keepOf(p) {
 	case config.KeepState:
-		return filepath.Join(p.DataDir, "bp-temporary")
+		return lastrun.TemporaryDir(p.DataDir)
 	case config.KeepNothing:
 		return filepath.Join(b.StateDir(p), "throwaway")
 	}
 	return p.DataDir
-}
-
-// keptPath is where a "keep": "state" profile's logins rest. It is in the data folder, and goes when that is purged.
-func keptPath(p *config.Profile) string {
-	return filepath.Join(p.DataDir, "bp-state.age")
 }
 
 // restoredPath holds the id of the browser that has been given the kept state. Any other must not overwrite that state.
@@ -75,7 +71,7 @@ func (b *Board) lockKeep(ctx context.Context, p *config.Profile) (unlock func(),
 // startLocal starts a local browser with what its "keep" promises it.
 func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool) (status launcher.Status, launched bool, err error) {
 	local, keep := b.Local(p), keepOf(p)
-	if keep == config.KeepAll {
+	if recorded, _ := local.Recorded(); keep == config.KeepAll && recorded.Process.Alive() && !b.hasImport(p) {
 		return local.Start(ctx, headless, b.Config.LaunchTimeout)
 	}
 	unlock, err := b.lockKeep(ctx, p)
@@ -84,8 +80,18 @@ func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool
 	}
 	defer unlock()
 
+	recorded, _ := local.Recorded()
+	if !recorded.Process.Alive() {
+		if err := b.checkLogins(p); err != nil {
+			return status, false, err
+		}
+	}
+	imported, err := b.readImport(p)
+	if err != nil {
+		return status, false, err
+	}
 	var kept *savedstate.State
-	if recorded, _ := local.Recorded(); keep == config.KeepNothing && !recorded.Process.Alive() {
+	if keep == config.KeepNothing && !recorded.Process.Alive() {
 		_ = datadir.Discard(b.runDir(p)) // left by a crash; if it is in use after all, Start says so
 	} else if keep == config.KeepState && (!recorded.Process.Alive() || !b.isRestored(p, recorded)) {
 		if _, err := datadir.Claim(p.DataDir, cmp.Or(p.Launch.ProfileDirectory, "Default")); err != nil {
@@ -98,11 +104,14 @@ func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool
 	if status, launched, err = local.Start(ctx, headless, b.Config.LaunchTimeout); err == nil && kept != nil {
 		err = b.restore(ctx, p, status.Instance, kept)
 	}
+	if err == nil && imported != nil {
+		err = b.finishImport(ctx, p, status, imported)
+	}
 	return status, launched, err
 }
 
 func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
-	kept, err := savedstate.Read(keptPath(p), b.StateKeys())
+	kept, err := savedstate.Read(lastrun.StateFile(p.DataDir), b.StateKeys())
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
@@ -113,8 +122,8 @@ func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
 func (b *Board) restore(ctx context.Context, p *config.Profile, instance launcher.Instance, kept *savedstate.State) error {
 	endpoint := devtools.Local(instance.Port)
 	endpoint.TendScratchTabs(ctx, b.scratchDir(p))
-	if err := kept.FillIn(ctx, endpoint, func(text string) { b.Noticef("%s", text) }); err != nil {
-		return fmt.Errorf("%q is running, but not yet with its logins from %s: %w; run `bp start %s` again, with a longer --timeout if it has many sites", p.Name, keptPath(p), err, p.Name)
+	if err := kept.FillIn(ctx, endpoint, b.notice); err != nil {
+		return notYetSignedIn(p, err)
 	}
 	return atomicfile.WriteQuick(b.restoredPath(p), []byte(instance.BrowserID))
 }
@@ -146,7 +155,7 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 	if err != nil {
 		return err
 	}
-	return state.WriteEncrypted(ctx, keptPath(p), b.StateKeys())
+	return state.WriteEncrypted(ctx, lastrun.StateFile(p.DataDir), b.StateKeys())
 }
 
 // stopLocal stops a local browser, and deletes a temporary folder once nothing in it is needed.

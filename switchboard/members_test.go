@@ -71,7 +71,7 @@ func TestLaunchMembersReachThePage(t *testing.T) {
 func TestAHeadlessBrowserKeepsItsTrueVersionAfterAnUpgrade(t *testing.T) {
 	t.Parallel()
 	home := boardtest.New(t, `{"profiles": {"work": {"port": $PORT, "binary": "./upgraded"}}}`)
-	home.Script("upgraded", `[ "$1" = --version ] && echo Chromium 99.0.1.2 && exit; exec chromium "$@"`)
+	home.Script("upgraded", `[ "$1" = --version ] && [ ! -e $HOME_DIR/asked ] && touch $HOME_DIR/asked && echo Chromium 99.0.1.2 && exit; exec chromium "$@"`)
 	info := home.Start("work").Info
 	major, _, _ := strings.Cut(info.Browser, ".")
 	if !strings.Contains(info.UserAgent, " "+major+".0.0.0 ") {

@@ -26,7 +26,7 @@ func profileColumns() []column {
 		{title: "PORT", least: 4, most: 5, need: 5, cell: portCell},
 		{title: "BROWSER", least: 8, most: 14, need: 1, cell: func(m *model, p *profile) (string, lipgloss.Style) { return safe(p.browser), m.quietUnlessRunning(p) }},
 		{title: "MODE", least: 8, most: 8, need: 3, cell: modeCell},
-		{title: "LOGIN", most: 12, need: 6, cell: loginCell},
+		{title: "LOGIN", most: 32, need: 6, cell: loginCell},
 		{title: "TABS", least: 4, most: 5, need: 7, right: true, cell: tabsCell},
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/manage"
 )
 
 const automatic = "auto"
@@ -49,7 +50,7 @@ func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, err
 	var after survey
 	return m.begin(job{
 		do: func(ctx context.Context, board *switchboard.Board) (string, error) {
-			board, err := board.Add(ctx, name, members...)
+			board, err := manage.Add(ctx, board, name, members...)
 			if err != nil {
 				return "", err
 			}
@@ -82,7 +83,7 @@ func (m *model) remove(p *profile) tea.Cmd {
 	j := job{do: func(ctx context.Context, board *switchboard.Board) (string, error) {
 		configured, err := board.Lookup(name)
 		if err == nil {
-			_, err = board.Remove(ctx, configured, false)
+			_, err = manage.Remove(ctx, board, configured, false)
 		}
 		return "Removed " + name + ".", err
 	}}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -17,22 +18,23 @@ import (
 )
 
 func loginCell(m *model, p *profile) (string, lipgloss.Style) {
+	where := " " + p.health.Age(time.Now()) + " " + safe(p.health.Site())
 	switch p.health.Status {
 	case "":
 		return "", m.theme.plain
 	case signin.SignedIn:
-		return "✓ signed in", m.theme.good
+		return "✓ signed in" + where, m.theme.good
 	case signin.SignedOut:
-		return "✗ signed out", m.theme.bad
+		return "✗ signed out" + where, m.theme.bad
 	}
-	return "! " + p.health.Status.Words(), m.theme.warning
+	return "! " + p.health.Status.Words() + where, m.theme.warning
 }
 
 func describeHealth(last signin.Result) string {
 	if last.Status == "" {
 		return ""
 	}
-	return last.Time.Local().Format("Jan 2 15:04") + ", " + last.Status.Words() + ": " + last.Reason
+	return last.Time.Local().Format("Jan 2 15:04") + ", " + last.Site() + ", " + last.Status.Words() + ": " + last.Reason
 }
 
 func isSignedOut(m *model) bool { return m.selected().health.Status == signin.SignedOut }

@@ -15,7 +15,7 @@ func TestLoginKeyAndLastHealthResult(t *testing.T) {
 	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"work": {"port": $PORT, "health": {"url": "%s/home"}}}}`, site.App))
 	term := bptest.OpenTUI(t, user, 130, 30)
 	user.Expect(4, "signed out", "health", "-p", "work")
-	term.Await(`work .* ✗ signed out`)
+	term.Await(`work .* ✗ signed out (<1m|\dm) 127\.0\.0\.1`)
 	term.Await(`L login`)
 
 	term.Press("L")

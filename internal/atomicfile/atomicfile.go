@@ -15,6 +15,7 @@ import (
 type File struct {
 	*os.File
 	target  string
+	made    []string // the folders that Create made
 	release func()
 }
 
@@ -28,6 +29,7 @@ func Create(path string) (*File, error) {
 		}
 	}
 	dir := filepath.Dir(path)
+	made := missingDirs(dir)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, cannotWrite(path, err)
 	}
@@ -36,7 +38,7 @@ func Create(path string) (*File, error) {
 	if err != nil {
 		return nil, cannotWrite(path, err)
 	}
-	file := &File{File: temp, target: path, release: release}
+	file := &File{File: temp, target: path, made: made, release: release}
 	if statErr == nil && info.Mode().IsRegular() && info.Mode().Perm() != 0o600 {
 		if err := temp.Chmod(info.Mode().Perm()); err != nil {
 			file.Discard()
@@ -52,7 +54,16 @@ func (f *File) Commit() error {
 		f.Discard()
 		return cannotWrite(f.target, err)
 	}
-	return f.rename()
+	if err := f.rename(); err != nil {
+		return err
+	}
+	// A name is part of its folder, and reaches the disk only with that.
+	for _, path := range append([]string{f.target}, f.made...) {
+		if err := syncDir(filepath.Dir(path)); err != nil {
+			return cannotWrite(f.target, err)
+		}
+	}
+	return nil
 }
 
 // Discard drops the new version. After Commit it does nothing, so defer it.

@@ -30,7 +30,7 @@ func (i Install) UserAgent(major int) string {
 // AskMajor runs the browser with --version. It returns 0 if that tells nothing.
 func (i Install) AskMajor(ctx context.Context) int {
 	if runtime.GOOS == "windows" {
-		return 0 // there the flag opens a window on the everyday profile
+		return i.majorBeside() // there the flag opens a window on the everyday profile
 	}
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()

@@ -138,6 +138,7 @@ func (c *Config) Names() []string {
 func (c *Config) PathProfile(dir string) *Profile {
 	profile := c.defaults
 	profile.Name, profile.DataDir, profile.IsPath, profile.Keep, profile.KeepAlive = dir, dir, true, KeepAll, false
+	profile.Color = freeColor(colorSeed(&profile), nil)
 	return &profile
 }
 

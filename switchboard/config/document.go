@@ -28,6 +28,8 @@ type document struct {
 	path string
 	text []byte
 	root *hujson.Value // nil if the file holds no more than comments
+	// endsLinesInCR is true for a file whose lines all end in a bare CR.
+	endsLinesInCR bool
 }
 
 // Read returns the config file's bytes. A missing file is an empty one.
@@ -55,7 +57,12 @@ func parseDocument(path string, data []byte) (*document, error) {
 	if err != nil {
 		return nil, fault.Usage.Errorf("%s: %w; save it as UTF-8", path, err)
 	}
-	doc := &document{path: path, text: text}
+	doc := &document{path: path, text: text, endsLinesInCR: bytes.Contains(text, []byte("\r")) && !bytes.Contains(text, []byte("\n"))}
+	// To the parser a bare CR ends no line, so a comment would swallow the rest of the file.
+	if bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")) {
+		text = []byte(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(text)))
+		doc.text = text
+	}
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		at := bytes.IndexFunc(text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
 		return nil, doc.errorAt(at, errors.New("this is not UTF-8 text; save the file as UTF-8"))

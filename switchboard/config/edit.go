@@ -3,13 +3,11 @@ package config
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/segmentio/encoding/json"
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -39,8 +37,11 @@ func Edit(ctx context.Context, paths Paths, change func(*Config) (*Config, error
 	if err != nil || after == before {
 		return after, err
 	}
-	text, err := encodingOf(data).NewEncoder().Bytes(after.doc.text)
-	if err != nil {
+	text := after.doc.text
+	if before.doc.endsLinesInCR {
+		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r"))
+	}
+	if text, err = encodingOf(data).NewEncoder().Bytes(text); err != nil {
 		return nil, err
 	}
 	return after, atomicfile.Write(paths.File, text)
@@ -59,7 +60,7 @@ func encodingOf(data []byte) encoding.Encoding {
 	return encoding.Nop
 }
 
-// Member is a name and a value to write, as encoding/json would.
+// Member is a name and a value to write, as JSON.
 type Member struct {
 	Name  string
 	Value any
@@ -101,10 +102,7 @@ func (c *Config) withValidProfile(name string, members []Member) (*Config, error
 	if err != nil {
 		return nil, err
 	}
-	if placed, invalid := errors.AsType[*placedError](after.Find(name).Err); invalid {
-		return nil, fault.Usage.Wrap(fmt.Errorf("nothing was added: %w", placed.err)) // its line is in no file
-	}
-	return after, nil
+	return after.ifValid(name, "nothing was added")
 }
 
 func encode(value any) string {

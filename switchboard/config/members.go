@@ -81,6 +81,9 @@ var members = []member{
 		return err
 	}},
 	{"health", anywhere, readHealth},
+	{"color", own, readColor},
+	{"note", own, func(p *Profile, v *hujson.Value, _ string) (err error) { p.Note, err = readString(v); return }},
+	{"folders", own, readFolders},
 	{"host", remoteOne, readHost},
 	{"ssh", remoteOne, readSSH},
 	{"tunnel", remoteOne, readTunnel},

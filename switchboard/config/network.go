@@ -76,6 +76,8 @@ func ParseOrigin(typed string) (string, bool) {
 	return origin, origin != ""
 }
 
+func healthParts() []string { return []string{"url", "expect", "every", "on_failure"} }
+
 func readHealth(p *Profile, v *hujson.Value, _ string) error {
 	health := &Health{}
 	_, err := eachMember(v, func(name string, value *hujson.Value) error {
@@ -94,7 +96,7 @@ func readHealth(p *Profile, v *hujson.Value, _ string) error {
 				err = errors.New(`must be a second or more, written like "30m"`)
 			}
 		default:
-			return fmt.Errorf("has an %w", unknownName("member", name, []string{"url", "expect", "every", "on_failure"}))
+			return fmt.Errorf("has an %w", unknownName("member", name, healthParts()))
 		}
 		if err != nil {
 			return fmt.Errorf("is wrong: %q %w", name, err)

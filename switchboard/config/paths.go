@@ -43,12 +43,30 @@ func Locate(home, file string) (Paths, error) {
 		return paths, err
 	}
 	// A link's own name counts, not its target: dotfile managers move the target, and the logins must stay.
-	own := FolderName(filepath.Join(datadir.Resolve(filepath.Dir(file)), filepath.Base(file)))
-	return Paths{
-		File:     file,
-		Profiles: filepath.Join(filepath.Dir(paths.Profiles), "configs", own, "profiles"),
-		State:    filepath.Join(paths.State, "configs", own),
-	}, nil
+	paths = paths.own(FolderName(filepath.Join(datadir.Resolve(filepath.Dir(file)), filepath.Base(file))))
+	paths.File = file
+	return paths, nil
+}
+
+// Others lists the folders of the user's other configs. Their files are not known.
+func (p Paths) Others() (others []Paths) {
+	usual := Paths{Profiles: p.Profiles, State: p.State}
+	if filepath.Base(filepath.Dir(p.State)) == "configs" {
+		usual = Paths{Profiles: filepath.Join(p.Profiles, "..", "..", "..", "profiles"), State: filepath.Join(p.State, "..", "..")}
+		others = append(others, usual)
+	}
+	entries, _ := os.ReadDir(filepath.Join(usual.State, "configs"))
+	for _, entry := range entries {
+		if other := usual.own(entry.Name()); other.State != p.State {
+			others = append(others, other)
+		}
+	}
+	return others
+}
+
+// own returns the folders of a config other than the usual one.
+func (p Paths) own(folder string) Paths {
+	return Paths{Profiles: filepath.Join(filepath.Dir(p.Profiles), "configs", folder, "profiles"), State: filepath.Join(p.State, "configs", folder)}
 }
 
 // FolderName stands for a path: its last part, to be recognised, and a hash, to be unique.

@@ -30,6 +30,13 @@ type Profile struct {
 	Err  error
 	Port int
 
+	// Color is always set: the config's, or one that bp picks so that no two profiles share it.
+	Color Color
+	// Note is the user's own text. Pass it through plaintext before showing it.
+	Note string
+	// Folders are where commands use this profile without being told to.
+	Folders []string
+
 	// A browser on this machine.
 	DataDir        string
 	DefaultDataDir bool // the config does not set it

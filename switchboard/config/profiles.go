@@ -43,8 +43,13 @@ func (c *Config) readMembers(into *Profile, v *hujson.Value, allow func(member) 
 
 func (c *Config) readProfiles(object *hujson.Object) {
 	for i := range object.Members {
-		c.Profiles = append(c.Profiles, c.readProfile(&object.Members[i]))
+		profile := c.readProfile(&object.Members[i])
+		if profile.Err != nil {
+			c.salvageFolders(profile, &object.Members[i].Value)
+		}
+		c.Profiles = append(c.Profiles, profile)
 	}
+	assignColors(c.Profiles)
 	c.refuseShared("name", func(p *Profile) string { return datadir.Key(p.Name) }) // it names a state folder
 	c.refuseShared("port", func(p *Profile) string {
 		if p.IsRemote() || p.Port == 0 {

@@ -5,21 +5,19 @@ import (
 	"slices"
 
 	"github.com/tailscale/hujson"
-
-	"bp/internal/fault"
 )
 
 // WithoutProfile returns the config without a profile. Every comment stays, even one from inside it.
 func (c *Config) WithoutProfile(name string) (*Config, error) {
-	if c.Find(name) == nil {
-		return nil, fault.Usage.Errorf("there is no profile %q in %s", name, c.File)
+	if _, err := c.entry(name); err != nil {
+		return nil, err
 	}
-	entries := c.profiles.Value.(*hujson.Object).Members
-	named := func(entry hujson.ObjectMember) bool { return nameOf(&entry) == name }
-	at := slices.IndexFunc(entries, named)
-	if slices.ContainsFunc(entries[at+1:], named) {
-		return nil, fault.Usage.Errorf("two profiles are named %q; delete one with `bp config edit`", name)
-	}
+	profiles := c.profiles.Value.(*hujson.Object)
+	return c.withoutMember(profiles, indexOf(profiles.Members, name))
+}
+
+func (c *Config) withoutMember(object *hujson.Object, at int) (*Config, error) {
+	entries := object.Members
 	entry := &entries[at]
 	start, end := entry.Name.StartOffset, entry.Value.EndOffset
 	text := slices.Clone(c.doc.text)

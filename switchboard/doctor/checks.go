@@ -51,7 +51,7 @@ func (e exam) config() (findings []Finding) {
 	for _, fault := range e.board.Config.Faults() {
 		findings = append(findings, Finding{Level: Problem, Message: fault.Error(), Fix: "bp config edit"})
 	}
-	if _, err := e.board.Lookup(""); err != nil && e.board.Active() != "" {
+	if _, err := e.board.ActiveProfile(); err != nil && e.board.Active() != "" {
 		findings = append(findings, Finding{Level: Warning, Message: err.Error()})
 	}
 	return append(findings, e.eachLocal(func(p *config.Profile) []Finding {

@@ -95,19 +95,38 @@ func (s State) FillIn(ctx context.Context, browser *devtools.Endpoint, notice fu
 	if err != nil {
 		return err
 	}
+	if err := offerCookies(ctx, browser, without(unexpired(s.Cookies), held), notice); err != nil {
+		return err
+	}
+	return s.writeStorage(ctx, browser, true)
+}
+
+// Import is Replace for a state that nobody is there to correct. It goes on past a cookie that the browser refuses, and tells notice.
+func (s State) Import(ctx context.Context, browser *devtools.Endpoint, notice func(string)) error {
+	displaced, err := s.Displaced(ctx, browser)
+	if err == nil {
+		err = deleteCookies(ctx, browser, displaced.Cookies)
+	}
+	if err == nil {
+		err = offerCookies(ctx, browser, unexpired(s.Cookies), notice)
+	}
+	if err != nil {
+		return err
+	}
+	return s.writeStorage(ctx, browser, false)
+}
+
+func offerCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie, notice func(string)) error {
 	conn, err := browser.DialSameBrowser(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	refused, err := devtools.SetCookies(ctx, conn, "", onWire(without(unexpired(s.Cookies), held)))
-	if err != nil {
-		return err
-	}
+	refused, err := devtools.SetCookies(ctx, conn, "", onWire(cookies))
 	for _, cookie := range refused {
 		notice(fmt.Sprintf("The browser refuses %s, so it is left out.", cookie))
 	}
-	return s.writeStorage(ctx, browser, true)
+	return err
 }
 
 func (s State) writeStorage(ctx context.Context, browser *devtools.Endpoint, onlyIfEmpty bool) error {

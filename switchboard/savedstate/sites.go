@@ -101,6 +101,9 @@ func (s State) Hosts() []string {
 	return slices.Sorted(maps.Keys(s.hosts()))
 }
 
+// IsEmpty reports whether the state holds no cookie and no storage.
+func (s State) IsEmpty() bool { return len(s.Cookies)+len(s.Origins) == 0 }
+
 // HasGoogleLogin reports whether the state holds a Google account's cookies, such as SID and __Secure-1PSID.
 func (s State) HasGoogleLogin() bool {
 	return slices.ContainsFunc(s.Cookies, func(c Cookie) bool { return strings.HasSuffix(c.Name, "SID") && IsGoogle(c.Host()) })

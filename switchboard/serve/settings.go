@@ -51,6 +51,8 @@ func (s *Server) Profile(name string) (*switchboard.Board, *config.Profile, erro
 	if err != nil {
 		return nil, nil, err
 	}
+	board = board.With(board.Config)
+	board.WorkDir = "" // the folder that the switchboard was started in chooses nothing
 	profile, err := board.Profile(name)
 	if err == nil {
 		err = s.settings.bind(profile, profile.Variables, false)

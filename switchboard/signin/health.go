@@ -29,6 +29,29 @@ type Result struct {
 	Reason string `json:"reason"`
 }
 
+// Site is the host that was checked.
+func (r Result) Site() string {
+	address, err := url.Parse(r.URL)
+	if err != nil {
+		return ""
+	}
+	return address.Host
+}
+
+// Age says how old the result is, in its largest unit, such as "5m" or "3d".
+func (r Result) Age(now time.Time) string {
+	switch age := now.Sub(r.Time); {
+	case age < time.Minute:
+		return "<1m"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < 48*time.Hour:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	default:
+		return fmt.Sprintf("%dd", age/(24*time.Hour))
+	}
+}
+
 // Err is nil for a good result, and otherwise has the kind of its exit code.
 func (r Result) Err() error {
 	switch r.Status {

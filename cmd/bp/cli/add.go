@@ -7,6 +7,7 @@ import (
 
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/manage"
 )
 
 func newAddCmd(a *app) *cobra.Command {
@@ -32,17 +33,22 @@ the config then holds only the variable's name.`,
 		}
 		added := board.Config.Find(args[0])
 		a.noticef("`bp switch %s` makes it the active one.", added.Name)
-		return a.result(struct {
-			Name    string `json:"name"`
-			Port    int    `json:"port"`
-			DataDir string `json:"data_dir"`
-		}{added.Name, added.Port, added.DataDir}, "")
+		return a.printAdded(added)
 	})
 	return cmd
 }
 
+// printAdded is the result of each command that writes a profile to the config.
+func (a *app) printAdded(p *config.Profile) error {
+	return a.result(struct {
+		Name    string `json:"name"`
+		Port    int    `json:"port"`
+		DataDir string `json:"data_dir"`
+	}{p.Name, p.Port, p.DataDir}, "")
+}
+
 func (a *app) add(ctx context.Context, board *switchboard.Board, name string, members ...config.Member) (*switchboard.Board, error) {
-	board, err := board.Add(ctx, name, members...)
+	board, err := manage.Add(ctx, board, name, members...)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (a *app) board() (*switchboard.Board, error) {
 func (a *app) boardAt(paths config.Paths) (*switchboard.Board, error) {
 	board, err := switchboard.Open(paths, func(notice string) { a.noticef("%s", notice) })
 	if err == nil {
-		board.Program = thisProgram()
+		board.Program, board.WorkDir = thisProgram(), "."
 	}
 	return board, err
 }

@@ -44,6 +44,9 @@ func (a *app) handout(ctx context.Context, board *switchboard.Board, start, foll
 	if !start && a.mode() != switchboard.AsConfigured {
 		return address, nil, fault.Usage.Errorf("--%s needs --start", a.mode())
 	}
+	if follow {
+		board.WorkDir = "" // the switch decides, not the folder
+	}
 	var browser *switchboard.Browser
 	if start {
 		browser, err = a.start(ctx, board)

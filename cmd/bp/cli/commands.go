@@ -21,6 +21,7 @@ var groups = []struct {
 		{"list", newListCmd},
 		{"switch", newSwitchCmd},
 		{"disconnect", newDisconnectCmd},
+		{"current", newCurrentCmd},
 		{"status", newStatusCmd},
 		{"start", newStartCmd},
 		{"stop", newStopCmd},
@@ -73,6 +74,9 @@ var groups = []struct {
 	}},
 	{"Managing", []command{
 		{"add", newAddCmd},
+		{"set", newSetCmd},
+		{"rename", newRenameCmd},
+		{"clone", newCloneCmd},
 		{"remove", newRemoveCmd},
 		{"clean", newCleanCmd},
 		{"reset", newResetCmd},

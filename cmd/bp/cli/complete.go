@@ -48,6 +48,7 @@ func (a *app) teachCompletion(cmd *cobra.Command) {
 		"profile": a.completeProfile, "tab": a.completeTab, "session": cobra.NoFileCompletions, "timeout": cobra.NoFileCompletions,
 		"browser":      cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveNoFileComp),
 		"keep":         cobra.FixedCompletions([]string{string(config.KeepAll), string(config.KeepState), string(config.KeepNothing)}, cobra.ShellCompDirectiveNoFileComp),
+		"color":        cobra.FixedCompletions(config.ColorNames(), cobra.ShellCompDirectiveNoFileComp),
 		"color-scheme": cobra.FixedCompletions([]string{"light", "dark"}, cobra.ShellCompDirectiveNoFileComp),
 	} {
 		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // fails where the command has no such flag, or inherits it

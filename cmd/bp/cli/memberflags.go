@@ -11,7 +11,7 @@ import (
 	"bp/switchboard/config"
 )
 
-// addMemberFlags gives `bp add` a flag for each config member. The config checks the values.
+// addMemberFlags gives a command a flag for each config member. The config checks the values.
 func addMemberFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -38,13 +38,16 @@ func addMemberFlags(cmd *cobra.Command) {
 	flags.String("health-expect", "", "text that this page has when signed in")
 	flags.String("health-every", "", "how often 'bp serve' checks, such as 30m")
 	flags.String("health-on-failure", "", "a command to run when the check begins to fail")
+	flags.String("color", "", "the colour of its windows: a name such as red, or #rrggbb")
+	flags.String("note", "", "a line of your own, such as whose account this is")
+	flags.StringArray("folders", nil, "a folder in which commands use this profile (repeatable)")
 	flags.String("host", "", "a remote browser that listens at this host")
 	flags.String("ssh", "", "a remote browser on this SSH destination's loopback")
 	flags.StringArray("tunnel", nil, "a command that forwards {local_port}; repeat it to pass arguments with spaces")
 	flags.String("url", "", "the endpoint of a grid or hosted browser")
 	cmd.MarkFlagsMutuallyExclusive("headed", "headless")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "arg" || name == "extension" || name == "header" {
+		if name == "arg" || name == "extension" || name == "header" || name == "folder" {
 			name += "s"
 		}
 		return pflag.NormalizedName(strings.ReplaceAll(name, "_", "-"))
@@ -108,7 +111,7 @@ func listValue(name string, items []string) (_ any, err error) {
 			return nil, fault.Usage.Errorf("--tunnel splits at spaces and knows no quotes; give each argument a --tunnel of its own")
 		}
 		return strings.Fields(items[0]), nil
-	case name == "extensions":
+	case name == "extensions" || name == "folders":
 		for i := range items {
 			if items[i], err = pathValue(items[i]); err != nil {
 				return nil, err
@@ -135,7 +138,7 @@ func headersValue(items []string) (any, error) {
 }
 
 func healthValue(flags *pflag.FlagSet) any {
-	health := map[string]string{}
+	health := config.Parts{}
 	for _, name := range []string{"url", "expect", "every", "on_failure"} {
 		if flag := flags.Lookup("health_" + name); flag.Changed {
 			health[name] = flag.Value.String()

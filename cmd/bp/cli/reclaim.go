@@ -13,6 +13,7 @@ import (
 	"bp/internal/plaintext"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/manage"
 )
 
 func newCleanCmd(a *app) *cobra.Command {
@@ -26,7 +27,7 @@ func newCleanCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			freed, err := board.Clean(ctx, profile)
+			freed, err := manage.Clean(ctx, board, profile)
 			if err != nil {
 				return err
 			}
@@ -50,7 +51,7 @@ func newResetCmd(a *app) *cobra.Command {
 				return err
 			}
 			if !yes {
-				if err := withDeadline(ctx, func(ctx context.Context) error { return board.CheckReset(ctx, profile) }); err != nil {
+				if err := withDeadline(ctx, func(ctx context.Context) error { return manage.CheckReset(ctx, board, profile) }); err != nil {
 					return err
 				}
 				if err := a.askToErase(ctx, profile); err != nil {
@@ -58,7 +59,7 @@ func newResetCmd(a *app) *cobra.Command {
 				}
 			}
 			return withDeadline(ctx, func(ctx context.Context) error {
-				freed, err := board.Reset(ctx, profile)
+				freed, err := manage.Reset(ctx, board, profile)
 				if err != nil {
 					return err
 				}

@@ -8,6 +8,7 @@ import (
 
 	"bp/internal/plaintext"
 	"bp/switchboard"
+	"bp/switchboard/manage"
 )
 
 func newRemoveCmd(a *app) *cobra.Command {
@@ -26,7 +27,7 @@ func newRemoveCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := withDeadline(ctx, func(ctx context.Context) error { return board.CheckRemove(ctx, profile, purge) }); err != nil {
+			if err := withDeadline(ctx, func(ctx context.Context) error { return manage.CheckRemove(ctx, board, profile, purge) }); err != nil {
 				return err
 			}
 			if purge = purge && !profile.IsRemote(); purge && !yes {
@@ -36,7 +37,7 @@ func newRemoveCmd(a *app) *cobra.Command {
 			}
 			var freed int64
 			if err := withDeadline(ctx, func(ctx context.Context) (err error) {
-				freed, err = board.Remove(ctx, profile, purge)
+				freed, err = manage.Remove(ctx, board, profile, purge)
 				return err
 			}); err != nil {
 				return err

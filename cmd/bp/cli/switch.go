@@ -38,6 +38,8 @@ If that fails, the active profile stays as it was. NAME "-" is the previous prof
 			}
 			if pinned := os.Getenv("BP_PROFILE"); pinned != "" && pinned != name {
 				a.noticef("BP_PROFILE is set, so commands in this shell still use %s; unset it to follow the switch.", pinned)
+			} else if claimant, folder, _ := board.FolderProfile(); pinned == "" && claimant != nil && claimant.Name != name {
+				a.noticef(`Commands in %s still use %s, since that folder is in its "folders"; pass -p %s there.`, folder, claimant.Name, name)
 			}
 			return a.printEndpoint(switched.Browser)
 		}),

@@ -87,7 +87,7 @@ func (a *app) checkChoice(cmd *cobra.Command, args []string) error {
 func refuseEmptyFlags(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		kind, value := flag.Value.Type(), flag.Value.String()
-		isMember := cmd.Name() == "add" && cmd.Root().Flag(flag.Name) == nil // the config judges those
+		isMember := (cmd.Name() == "add" || cmd.Name() == "set") && cmd.Root().Flag(flag.Name) == nil // the config judges those
 		if !isMember && (kind == "string" && value == "" || kind == "stringSlice" && value == "[]") {
 			err = fault.Usage.Errorf("--%s is empty; give it a value, or leave the flag out", flag.Name)
 		}

@@ -40,7 +40,9 @@ func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest
 	c := &call{connection: conn, ctx: ctx, request: request, progress: reportProgress(ctx, request)}
 	defer c.end()
 	var err error
-	c.board, err = switchboard.Open(conn.Paths, c.remark)
+	if c.board, err = switchboard.Open(conn.Paths, c.remark); err == nil {
+		c.board.WorkDir = "."
+	}
 	if c.name = conn.bind(c.board); err == nil {
 		c.board.Program = conn.Program
 		c.board.ReviveServer(ctx)

@@ -103,7 +103,11 @@ func (conn *connection) bind(board *switchboard.Board) string {
 	conn.mu.Lock()
 	defer conn.mu.Unlock()
 	if conn.profile == "" && !conn.disconnected && board != nil {
-		conn.profile = board.Active()
+		if claimant, _, err := board.FolderProfile(); claimant != nil {
+			conn.profile = claimant.Name
+		} else if err == nil {
+			conn.profile = board.Active()
+		}
 	}
 	return conn.profile
 }

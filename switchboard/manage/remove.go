@@ -1,4 +1,4 @@
-package switchboard
+package manage
 
 import (
 	"context"
@@ -8,12 +8,14 @@ import (
 
 	"bp/internal/fault"
 	"bp/launcher/datadir"
+	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/lastrun"
 )
 
 // CheckRemove fails where Remove would refuse, so that nobody is asked in vain.
-func (b *Board) CheckRemove(ctx context.Context, p *config.Profile, purge bool) error {
-	unlock, err := b.lockRemovable(ctx, p, purge)
+func CheckRemove(ctx context.Context, b *switchboard.Board, p *config.Profile, purge bool) error {
+	unlock, err := lockRemovable(ctx, b, p, purge)
 	if err == nil {
 		unlock()
 	}
@@ -22,8 +24,8 @@ func (b *Board) CheckRemove(ctx context.Context, p *config.Profile, purge bool) 
 
 // Remove takes a stopped profile, valid or not, out of the config. With purge,
 // for which the caller must have the user's consent, it deletes its data too.
-func (b *Board) Remove(ctx context.Context, p *config.Profile, purge bool) (freed int64, err error) {
-	unlock, err := b.lockRemovable(ctx, p, purge)
+func Remove(ctx context.Context, b *switchboard.Board, p *config.Profile, purge bool) (freed int64, err error) {
+	unlock, err := lockRemovable(ctx, b, p, purge)
 	if err != nil {
 		return 0, err
 	}
@@ -36,10 +38,14 @@ func (b *Board) Remove(ctx context.Context, p *config.Profile, purge bool) (free
 			b.Noticef("No profile is active now.")
 		}
 	}
+	if last, _ := lastrun.Read(b.StateDir(p)); !purge && !p.IsRemote() && config.CheckName(p.Name) == nil {
+		last.Removed = true // so that a profile that gets its port is not taken for this one, renamed
+		err = errors.Join(err, last.Write(b.StateDir(p)))
+	}
 	if purge && !p.IsRemote() {
 		marker, _ := datadir.ReadMarker(p.DataDir)
 		var eraseErr error
-		if freed, eraseErr = b.erase(p); eraseErr == nil && (marker.CreatedByBP || p.DefaultDataDir) {
+		if freed, eraseErr = erase(b, p); eraseErr == nil && (marker.CreatedByBP || p.DefaultDataDir) {
 			// Neither call can take anything but an empty folder, or the link to one.
 			_ = os.Remove(datadir.Resolve(p.DataDir))
 			_ = os.Remove(p.DataDir)
@@ -52,14 +58,14 @@ func (b *Board) Remove(ctx context.Context, p *config.Profile, purge bool) (free
 	return freed, nil
 }
 
-func (b *Board) lockRemovable(ctx context.Context, p *config.Profile, purge bool) (unlock func(), err error) {
+func lockRemovable(ctx context.Context, b *switchboard.Board, p *config.Profile, purge bool) (unlock func(), err error) {
 	switch {
 	case p.IsPath:
 		return nil, fault.Usage.Errorf("%s is a data folder, which the config does not name; `bp reset` empties it", p.Name)
 	case purge && p.Err != nil:
 		return nil, fmt.Errorf("%w\nbp cannot be sure which data is an invalid profile's; correct it, or leave out --purge", p.Err)
 	case purge && !p.IsRemote():
-		return b.lockErasable(ctx, p)
+		return lockErasable(ctx, b, p)
 	}
-	return b.lockStopped(ctx, p)
+	return b.LockStopped(ctx, p)
 }

@@ -1,4 +1,4 @@
-package switchboard
+package manage
 
 import (
 	"context"
@@ -11,17 +11,19 @@ import (
 
 	"bp/internal/fault"
 	"bp/launcher/datadir"
+	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/lastrun"
 )
 
 // Clean deletes a stopped profile's caches, and keeps its logins.
-func (b *Board) Clean(ctx context.Context, p *config.Profile) (freed int64, err error) {
-	unlock, err := b.lockFolder(ctx, p)
+func Clean(ctx context.Context, b *switchboard.Board, p *config.Profile) (freed int64, err error) {
+	unlock, err := lockFolder(ctx, b, p)
 	if err != nil {
 		return 0, err
 	}
 	defer unlock()
-	return freeEach(b.folders(p), func(dir string) (int64, error) {
+	return freeEach(folders(b, p), func(dir string) (int64, error) {
 		if used, err := datadir.IsUsed(dir, p.Launch.ProfileDirectory); !used {
 			return 0, err
 		}
@@ -30,12 +32,12 @@ func (b *Board) Clean(ctx context.Context, p *config.Profile) (freed int64, err 
 }
 
 // folders lists where a profile's browser may have run, under this "keep" or an earlier one. The data folder comes last, as it can hold another.
-func (b *Board) folders(p *config.Profile) (dirs []string) {
+func folders(b *switchboard.Board, p *config.Profile) (dirs []string) {
 	for _, keep := range []config.Keep{config.KeepNothing, config.KeepState} {
 		other := *p
 		other.Keep, other.IsPath = keep, false
-		if _, err := os.Lstat(b.runDir(&other)); err == nil {
-			dirs = append(dirs, b.runDir(&other))
+		if _, err := os.Lstat(b.Local(&other).DataDir); err == nil {
+			dirs = append(dirs, b.Local(&other).DataDir)
 		}
 	}
 	return append(dirs, p.DataDir)
@@ -52,8 +54,8 @@ func freeEach(dirs []string, free func(dir string) (int64, error)) (total int64,
 }
 
 // CheckReset fails where Reset would refuse, so that nobody is asked in vain.
-func (b *Board) CheckReset(ctx context.Context, p *config.Profile) error {
-	unlock, err := b.lockErasable(ctx, p)
+func CheckReset(ctx context.Context, b *switchboard.Board, p *config.Profile) error {
+	unlock, err := lockErasable(ctx, b, p)
 	if err == nil {
 		unlock()
 	}
@@ -61,26 +63,29 @@ func (b *Board) CheckReset(ctx context.Context, p *config.Profile) error {
 }
 
 // Reset deletes all of a stopped profile's data, logins included. The caller must have the user's consent.
-func (b *Board) Reset(ctx context.Context, p *config.Profile) (freed int64, err error) {
-	unlock, err := b.lockErasable(ctx, p)
+func Reset(ctx context.Context, b *switchboard.Board, p *config.Profile) (freed int64, err error) {
+	unlock, err := lockErasable(ctx, b, p)
 	if err != nil {
 		return 0, err
 	}
 	defer unlock()
-	return b.erase(p)
+	if freed, err = erase(b, p); err != nil || p.IsPath {
+		return freed, err
+	}
+	return freed, lastrun.Of(b.Config, p).Write(b.StateDir(p)) // it is empty on purpose
 }
 
 // erase also empties the state folder, but for its locks and what says where and whether the profile runs.
-func (b *Board) erase(p *config.Profile) (freed int64, err error) {
+func erase(b *switchboard.Board, p *config.Profile) (freed int64, err error) {
 	// The temporary folders are erased first, since a confined browser's are links to elsewhere.
-	dirs := slices.DeleteFunc(b.folders(p), func(dir string) bool { return dir != p.DataDir && datadir.CheckErasable(dir) != nil })
+	dirs := slices.DeleteFunc(folders(b, p), func(dir string) bool { return dir != p.DataDir && datadir.CheckErasable(dir) != nil })
 	if freed, err = freeEach(dirs, datadir.Erase); err != nil {
 		return freed, err
 	}
 	entries, _ := os.ReadDir(b.StateDir(p))
 	for _, entry := range entries {
 		path := filepath.Join(b.StateDir(p), entry.Name())
-		if !strings.HasSuffix(path, ".lock") && entry.Name() != "port" && path != b.restPath(p) {
+		if !strings.HasSuffix(path, ".lock") && entry.Name() != "port" && entry.Name() != "stopped" {
 			freed += datadir.Size(path)
 			err = errors.Join(err, os.RemoveAll(path))
 		}
@@ -89,8 +94,8 @@ func (b *Board) erase(p *config.Profile) (freed int64, err error) {
 }
 
 // lockErasable is lockFolder for a folder that bp created, and that holds nothing of anyone else's.
-func (b *Board) lockErasable(ctx context.Context, p *config.Profile) (unlock func(), err error) {
-	if unlock, err = b.lockFolder(ctx, p); err != nil {
+func lockErasable(ctx context.Context, b *switchboard.Board, p *config.Profile) (unlock func(), err error) {
+	if unlock, err = lockFolder(ctx, b, p); err != nil {
 		return nil, err
 	}
 	err = datadir.CheckErasable(p.DataDir)
@@ -113,47 +118,21 @@ func (b *Board) lockErasable(ctx context.Context, p *config.Profile) (unlock fun
 }
 
 // lockFolder fails if any browser runs on a profile's data folder, and keeps bp from starting one.
-func (b *Board) lockFolder(ctx context.Context, p *config.Profile) (unlock func(), err error) {
+func lockFolder(ctx context.Context, b *switchboard.Board, p *config.Profile) (unlock func(), err error) {
 	if p.Err != nil {
 		return nil, p.Err
 	}
 	if p.IsRemote() {
 		return nil, fault.Usage.Errorf("profile %q is remote, so its data is not on this machine", p.Name)
 	}
-	if unlock, err = b.lockStopped(ctx, p); err != nil {
+	if unlock, err = b.LockStopped(ctx, p); err != nil {
 		return nil, err
 	}
-	for _, dir := range b.folders(p) {
+	for _, dir := range folders(b, p) {
 		if err := datadir.CheckFree(dir); err != nil {
 			unlock()
 			return nil, err
 		}
-	}
-	return unlock, nil
-}
-
-// lockStopped fails if bp has a browser running for the profile, and keeps it from starting one.
-func (b *Board) lockStopped(ctx context.Context, p *config.Profile) (unlock func(), err error) {
-	if !p.IsRemote() {
-		b.Status(ctx, p) // rebuilds a lost launch record
-	}
-	unlockKeep, err := b.lockKeep(ctx, p) // or a start could bring back the state that it has already read
-	if err != nil {
-		return nil, err
-	}
-	local := b.Local(p)
-	unlockLaunch, err := local.Lock(ctx)
-	if err != nil {
-		unlockKeep()
-		return nil, err
-	}
-	unlock = func() {
-		unlockLaunch()
-		unlockKeep()
-	}
-	if recorded, _ := local.Recorded(); recorded.StartedByBP && recorded.Process.Alive() || local.IsLaunching() {
-		unlock()
-		return nil, fmt.Errorf("the browser of %q is running; run `bp stop %s` first", p.Name, p.Name)
 	}
 	return unlock, nil
 }
