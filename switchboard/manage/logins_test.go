@@ -64,7 +64,9 @@ func TestAnEditedConfigNeverStartsAProfileSignedOut(t *testing.T) {
 func TestWhichProfilesCountAsNew(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, "")
-	write := func(profiles string) { user.WriteConfig(`{"defaults": {"binary": "false"}, "profiles": {` + profiles + `}}`) }
+	write := func(profiles string) {
+		user.WriteConfig(`{"defaults": {"binary": "false"}, "profiles": {` + profiles + `}}`)
+	}
 	launches := func(args ...string) string {
 		t.Helper()
 		return user.Expect(1, "cannot start", append([]string{"start"}, args...)...).Stderr
