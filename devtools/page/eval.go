@@ -36,6 +36,7 @@ func (a Eval) perform(r *run) error {
 	if err := r.vetPage(); err != nil {
 		return err
 	}
+	r.endLastAction()
 	r.begin(nil)
 	value, err := r.evaluateInPage(source)
 	if errors.Is(err, context.DeadlineExceeded) {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -118,7 +119,7 @@ func (a Fill) input(r *run, field found, begun filling) error {
 func (r *run) confirmFill(field found, begun filling) error {
 	for giveUp := time.Now().Add(landingLimit); ; {
 		var problem string
-		err := field.frame.call(&problem, "checkFill", begun.Handle)
+		err := cmp.Or(field.refreshInternals(), field.frame.call(&problem, "checkFill", begun.Handle))
 		switch {
 		case errors.Is(err, errGone):
 			r.note("the page left at once, so the value could not be read back")

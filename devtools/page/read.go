@@ -17,12 +17,14 @@ const (
 
 // readOptions is what the script's read takes.
 type readOptions struct {
-	Budget       int  `json:"budget"`
-	ControlsOnly bool `json:"controlsOnly"`
-	AllOptions   bool `json:"allOptions"`
-	URLs         bool `json:"urls"`
-	Plain        bool `json:"plain"`
-	Within       int  `json:"within"`
+	Budget       int    `json:"budget"`
+	ControlsOnly bool   `json:"controlsOnly"`
+	AllOptions   bool   `json:"allOptions"`
+	URLs         bool   `json:"urls"`
+	Plain        bool   `json:"plain"`
+	Within       int    `json:"within"`
+	Session      string `json:"session"`
+	Named        *named `json:"named,omitempty"` // only the items with this role and name
 }
 
 // document is what was read in one frame.
@@ -34,9 +36,16 @@ type document struct {
 	Text    string `json:"text"`
 	Handle  int    `json:"handle"`
 	Needs   *needs `json:"needs"`
+	// CustomTags is not nil if custom elements may have roles that the script cannot see.
+	CustomTags []string `json:"customTags"`
+	// Matches counts the items that readOptions.Named asked for, and Match is a handle on the first.
+	Matches int `json:"matches"`
+	Match   int `json:"match"`
 
-	frame *frame
-	lines []line // with those of its frames in place
+	frame      *frame
+	matchFrame *frame
+	late       bool   // a frame did not answer
+	lines      []line // with those of its frames in place
 }
 
 // line is a line of output, before any new ref is put on it.
@@ -94,7 +103,8 @@ func (f *frame) read(options readOptions) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := &document{frame: f}
+	options.Session = f.options.Session
+	doc := &document{frame: f, matchFrame: f}
 	if err := f.call(doc, "read", options, seen); err != nil {
 		return nil, err
 	}
@@ -104,6 +114,15 @@ func (f *frame) read(options readOptions) (*document, error) {
 		}
 		if err := f.call(doc, "read", options, nil); err != nil {
 			return nil, err
+		}
+	}
+	if doc.CustomTags != nil {
+		changed, err := f.readInternals(doc.CustomTags)
+		if err == nil && changed {
+			err = f.call(doc, "read", options, nil)
+		}
+		if err != nil {
+			return nil, orGone(err)
 		}
 	}
 	options.Within = 0
@@ -149,13 +168,17 @@ func (d *document) addFrame(heading string, inner *document, failure error, plai
 		failure = errors.New("it failed to load")
 	}
 	if failure != nil {
+		d.late = d.late || errors.Is(failure, context.DeadlineExceeded)
 		if plain {
 			heading = "iframe"
 		}
 		d.lines = append(d.lines, line{text: heading + " (not read: " + whyUnread(failure) + ")"})
 		return
 	}
-	d.Cut = d.Cut || inner.Cut
+	d.Cut, d.late = d.Cut || inner.Cut, d.late || inner.late
+	if inner.Matches > 0 {
+		d.Matches, d.Match, d.matchFrame = d.Matches+inner.Matches, inner.Match, inner.matchFrame
+	}
 	depth := 0
 	if !plain {
 		d.lines = append(d.lines, line{text: heading})

@@ -1,9 +1,13 @@
 package page
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"strings"
 
 	"bp/devtools"
+	"bp/internal/plaintext"
 )
 
 // assignment is the refs that one document must learn.
@@ -77,4 +81,59 @@ func assign(lines []line, ref int) map[string]*assignment {
 		ref++
 	}
 	return assignments
+}
+
+// listWithRefs puts lines in a sentence, and gives a ref to each that needs one.
+func (r *run) listWithRefs(lines []line) (string, error) {
+	first, err := r.giveRefs(lines)
+	if err != nil {
+		return "", err
+	}
+	flat := make([]line, len(lines))
+	for i, l := range lines {
+		flat[i] = line{text: strings.TrimSpace(l.text), owner: l.owner}
+	}
+	var text strings.Builder
+	writeLines(&text, flat, 0, first)
+	return plaintext.Line(strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", ", ")), nil
+}
+
+// change is what the script says of an element that is no longer what its ref stood for.
+type change struct {
+	What    string `json:"what"`    // name, row or heading
+	Was     string `json:"was"`     // the line that the ref was given on
+	Context string `json:"context"` // the text of the row or the heading now
+	Text    string `json:"text"`    // the element's line now
+	Handle  int    `json:"handle"`
+}
+
+// explainChange gives the element a ref for what it is now, so that the caller can go on with no new snapshot.
+func (r *run) explainChange(what target, element found) error {
+	changed := element.Changed
+	now := &document{frame: element.frame, Text: changed.Text, Handle: changed.Handle}
+	now.split(readOptions{})
+	listed, err := r.listWithRefs(now.lines)
+	if err != nil {
+		return err
+	}
+	reason := "it has another name now"
+	switch changed.What {
+	case "row":
+		reason = "its row now shows another item"
+	case "heading":
+		reason = "the page around it is now about something else"
+	}
+	if changed.Context != "" && changed.What != "name" {
+		reason += ", " + quote(changed.Context)
+	}
+	return fmt.Errorf("%w: %s was %s, but %s; if that is what you mean, use the ref of %s", ErrStaleRef, what, cmp.Or(changed.Was, "something else"), reason, listed)
+}
+
+// endLastAction tells the page that what changes from now on is not the doing of the action before.
+func (r *run) endLastAction() {
+	var world int
+	r.locked(func() { world, r.actedWorld = r.actedWorld, 0 })
+	if world != 0 {
+		(&frame{ctx: r.ctx, link: r.link, context: world}).send("endAction")
+	}
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,6 +42,7 @@ func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, er
 // run is one call on a Tab.
 type run struct {
 	*Tab
+	id             string // tells the page one call from the next
 	ctx            context.Context
 	abort          context.CancelCauseFunc
 	answer         *Answer           // nil in a call that only reads, which answers no dialog
@@ -80,7 +82,7 @@ func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) erro
 	case <-ctx.Done():
 		return Outcome{}, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
 	}
-	r := &run{Tab: t, answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
+	r := &run{Tab: t, id: rand.Text(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)
 	t.drain(t.link)

@@ -22,6 +22,8 @@ const (
 	// element is shown depends on no more of its content than that.
 	readAhead = 8000
 	maxPart   = 1 << 20
+	// unlimited is a budget that reads the whole page.
+	unlimited = math.MaxInt32
 )
 
 // View says what a snapshot shows. The zero value is the first part of the whole page.
@@ -65,7 +67,7 @@ func (t *Tab) Snapshot(ctx context.Context, view View) (snapshot Snapshot, err e
 }
 
 func (r *run) snapshot(view View) (Snapshot, error) {
-	options := readOptions{Budget: math.MaxInt32, ControlsOnly: view.ControlsOnly, URLs: view.URLs, Plain: view.Plain, AllOptions: true}
+	options := readOptions{Budget: unlimited, ControlsOnly: view.ControlsOnly, URLs: view.URLs, Plain: view.Plain, AllOptions: true}
 	if !view.Full && view.Find == "" {
 		options.Budget, options.AllOptions = view.Part*cmp.Or(view.MaxBytes, DefaultMaxBytes)+readAhead, false
 	}
@@ -73,7 +75,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	if err == nil && page.Cut {
 		// The script only estimates sizes, and must not be what ends a part.
 		if _, more, _ := partOf(page.lines, view); !more {
-			options.Budget = math.MaxInt32
+			options.Budget = unlimited
 			page, err = r.read(view.In, options)
 		}
 	}
@@ -87,7 +89,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	}
 	if view.Find != "" {
 		if lines, snapshot.Matches = matching(lines, view.Find); snapshot.Matches == 0 {
-			return snapshot, fmt.Errorf("nothing in %s holds %s; `bp snapshot` shows what is there", snapshot.URL, quote(view.Find))
+			return snapshot, fault.Advise(fmt.Errorf("nothing in %s holds %s", snapshot.URL, quote(view.Find)), "%s shows what is there", fault.Run("snapshot"))
 		}
 	}
 	lines, more, err := partOf(lines, view)

@@ -102,7 +102,7 @@ func TestTheFormOfASnapshot(t *testing.T) {
 		!strings.Contains(controls, "\n  link \"Only\" url=\""+d.url+"/y\" @\n") || !strings.Contains(controls, `clickable "Card" @`) {
 		t.Errorf("controls only:\n%s", controls)
 	}
-	if text := d.view(page.View{Plain: true, In: "table"}).Text; text != "No.\tNote\n7" {
+	if text := d.view(page.View{Plain: true, In: "table"}).Text; text != "No.\tNote\n7\t" {
 		t.Errorf("the table's text is %q", text)
 	}
 	d.js("modal.showModal()")

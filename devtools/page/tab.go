@@ -37,6 +37,8 @@ type Options struct {
 	// Allow vets the URL of each document before it is opened, read or acted
 	// on. A frame that it refuses is marked in a snapshot. Nil allows all.
 	Allow func(url string) error
+	// Session names the caller. A ref outlives a change of its name only for the session whose action made it.
+	Session string
 	// Remote says that the browser does not share this machine's files.
 	Remote bool
 	// NoDownloads says that the browser drops every download, as the headless shell does.
@@ -61,12 +63,13 @@ type Tab struct {
 	// lastWorld is the id that bp's world last had in the main frame. It belongs to the call whose turn it is.
 	lastWorld int
 
-	mu        sync.Mutex
-	mainFrame string
-	crashed   bool
-	dialog    *Dialog // open, and unanswered
-	arriving  string  // the URL of a navigation that has had no response yet
-	current   *run
+	mu         sync.Mutex
+	mainFrame  string
+	actedWorld int // where the last target was found
+	crashed    bool
+	dialog     *Dialog // open, and unanswered
+	arriving   string  // the URL of a navigation that has had no response yet
+	current    *run
 }
 
 // link is a connection to the tab, or to a frame in another process.

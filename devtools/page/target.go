@@ -12,27 +12,38 @@ import (
 	"bp/internal/fault"
 )
 
-// target is a ref, a selector, or an element that an earlier call of this run found.
+// target is a ref, a selector, a role and name, or an element that an earlier call of this run found.
 type target struct {
 	Ref    int    `json:"ref,omitempty"`
 	CSS    string `json:"css,omitempty"`
 	Handle int    `json:"handle,omitempty"`
 	Awake  bool   `json:"awake,omitempty"`
-	in     *frame // where Handle is valid, or the search starts
+	// Refreshed says that the internals of a custom element have just been read.
+	Refreshed bool `json:"refreshed,omitempty"`
+	// Session and Run tell the script whose doing a change is.
+	Session string `json:"session,omitempty"`
+	Run     string `json:"run,omitempty"`
+	named   named
+	in      *frame // where Handle is valid, or the search starts
 }
 
-// parseTarget reads @e12, e12 or a CSS selector.
+// parseTarget reads e12, @e12, a role and a quoted name, or a CSS selector.
 func parseTarget(text string) (target, error) {
 	text = strings.TrimSpace(text)
 	digits, isRef := strings.CutPrefix(strings.TrimPrefix(text, "@"), "e")
 	if number, err := strconv.ParseUint(digits, 10, 53); isRef && err == nil && number > 0 {
 		return target{Ref: int(number)}, nil
 	}
+	if item, isNamed := parseNamed(text); isNamed {
+		return target{named: item}, nil
+	}
 	if text == "" || text[0] == '@' {
-		return target{}, fault.Usage.Errorf("%q is not a target; give a ref from `bp snapshot`, such as @e12, or a CSS selector", text)
+		return target{}, fault.Usage.Errorf("%q is not a target; %s", text, targetForms)
 	}
 	return target{CSS: text}, nil
 }
+
+const targetForms = `give a ref from the snapshot, such as e12, a role and name, such as button "Sign in", or a CSS selector`
 
 func (t target) String() string {
 	switch {
@@ -40,6 +51,8 @@ func (t target) String() string {
 		return quote(t.CSS)
 	case t.Ref != 0:
 		return "@e" + strconv.Itoa(t.Ref)
+	case t.named.Role != "":
+		return t.named.String()
 	}
 	return "the target"
 }
@@ -73,6 +86,10 @@ type found struct {
 	Unknown bool   `json:"unknown"`
 	Removed bool   `json:"removed"`
 	Invalid bool   `json:"invalid"`
+	// Outdated is set for an element whose states only the accessibility tree has.
+	Outdated bool `json:"outdated"`
+	// Changed is set if a ref's element is no longer what the ref stood for.
+	Changed *change `json:"changed"`
 
 	frame *frame
 	raw   json.RawMessage
@@ -92,14 +109,25 @@ func (r *run) act(what target, verb string, how, result any) (found, error) {
 			return element, err
 		}
 		return r.act(what, verb, how, result)
+	case element.Outdated:
+		if err := element.refreshInternals(); err != nil {
+			return element, err
+		}
+		what.Refreshed = true
+		element, err = r.act(what, verb, how, result)
+		element.Outdated = true // by the action that follows
+		return element, err
 	case element.Matches > 1:
-		return element, fmt.Errorf("%s matches %d elements (%s); give a ref from `bp snapshot`, or a narrower selector", what, element.Matches, element.Label)
+		err := fmt.Errorf("%s matches %d elements (%s)", what, element.Matches, element.Label)
+		return element, fault.Advise(err, "give a ref from %s, or a narrower selector", fault.Run("snapshot"))
+	case element.Changed != nil:
+		return element, r.explainChange(what, element)
 	case element.Removed:
-		return element, fmt.Errorf("%w: %s was removed from the page, or its row now shows another item; take a new snapshot", ErrStaleRef, what)
+		return element, fmt.Errorf("%w: %s was removed from the page; take a new snapshot", ErrStaleRef, what)
 	case element.Unknown && what.CSS == "":
 		return element, fmt.Errorf("%w: %s is not in this page: it is from an earlier page, or another tab or profile; take a new snapshot", ErrStaleRef, what)
 	case element.Unknown:
-		return element, passing{fmt.Errorf("no element matches %s; `bp snapshot` shows what is there", what)}
+		return element, passing{fault.Advise(fmt.Errorf("no element matches %s", what), "%s shows what is there", fault.Run("snapshot"))}
 	case element.Refusal != "" || result == nil:
 		return element, element.err()
 	}
@@ -128,6 +156,10 @@ func (r *run) search(what target, function string, args ...any) (found, error) {
 			return found{}, err
 		}
 	}
+	what.Session, what.Run = r.options.Session, r.id
+	if what.named.Role != "" {
+		return start.searchByName(what, function, args)
+	}
 	return start.search(what, function, args)
 }
 
@@ -140,7 +172,11 @@ func (f *frame) ask(what target, function string, args []any) (found, error) {
 		return answer, err
 	}
 	if answer.Invalid {
-		return answer, fault.Usage.Errorf("%s is neither a ref nor a valid CSS selector; `bp find TEXT` gives the ref for a text", what)
+		err := fault.Usage.Errorf("%s is neither a ref nor a valid CSS selector; %s", what, targetForms)
+		return answer, fault.Advise(err, "%s gives the ref for a text", fault.Run("find", "TEXT"))
+	}
+	if function == "act" && f.link == f.run.link {
+		f.locked(func() { f.actedWorld = f.context })
 	}
 	return answer, nil
 }
@@ -198,7 +234,12 @@ func (f *frame) holders(what target, slots []int) ([]*frame, error) {
 		}
 	}
 	if len(all) > 0 && errors.Is(errors.Join(failures...), context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%s matches in a frame, but another frame did not answer and may match too; give a ref from `bp snapshot`", what)
+		return nil, mayMatchElsewhere(what)
 	}
 	return all, nil
+}
+
+func mayMatchElsewhere(what target) error {
+	err := fmt.Errorf("%s matches in one frame, but another frame did not answer and may match too", what)
+	return fault.Advise(err, "give a ref from %s", fault.Run("snapshot"))
 }

@@ -114,7 +114,7 @@ func (r *run) lacks(text string) (bool, error) {
 	if fault.KindOf(err) == fault.Usage && !errors.As(err, &forbidden{}) {
 		err = nil
 	}
-	if what, _ := parseTarget(text); shown || err != nil || what.Ref != 0 {
+	if what, _ := parseTarget(text); shown || err != nil || what.Ref != 0 || what.named.Role != "" {
 		return !shown, err
 	}
 	shown, err = r.showsText(text)

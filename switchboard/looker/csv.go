@@ -2,21 +2,17 @@ package looker
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"bp/internal/spreadsheet"
 )
 
 const countHeading = "record_count"
 
-// sheets writes a source's two files. It does its own quoting, because
-// encoding/csv writes a lone null as a blank line, which readers drop, and
-// leaves semicolons and tabs bare, where spreadsheets start a new cell.
+// sheets writes a source's two files.
 type sheets struct {
 	grouped  *bufio.Writer
 	rows     *bufio.Writer // nil without Record Count
@@ -90,63 +86,11 @@ func (s *sheets) encode(columns [][][]byte, row int) {
 		if i > 0 {
 			s.line = append(s.line, ',')
 		}
-		asText := !s.verbatim && isFormula(cells[row])
+		asText := !s.verbatim && spreadsheet.IsFormula(cells[row])
 		if asText {
 			s.guarded++
 		}
-		s.line = appendCell(s.line, cells[row], asText)
+		s.line = spreadsheet.AppendCell(s.line, cells[row], asText)
 	}
-	if len(bytes.TrimSpace(s.line)) == 0 {
-		s.line = []byte(`"` + string(s.line) + `"`)
-	}
-}
-
-func appendCell(line, cell []byte, asText bool) []byte {
-	if !asText && !needsQuotes(cell) {
-		return append(line, cell...)
-	}
-	line = append(line, '"')
-	if asText {
-		line = append(line, '\'')
-	}
-	for _, b := range cell {
-		if b == '"' {
-			line = append(line, '"')
-		}
-		line = append(line, b)
-	}
-	return append(line, '"')
-}
-
-func needsQuotes(cell []byte) bool {
-	for _, b := range cell {
-		switch b {
-		case ',', '"', '\n', '\r', ';', '\t':
-			return true
-		}
-	}
-	return false
-}
-
-// isFormula reports whether a spreadsheet might run the cell. Some trim it
-// first, and some read full-width signs as plain ones.
-func isFormula(cell []byte) bool {
-	if len(cell) == 0 || 'A' <= cell[0] && cell[0] <= 'z' || '0' <= cell[0] && cell[0] <= '9' {
-		return false
-	}
-	if cell[0] == '\t' || cell[0] == '\r' {
-		return true
-	}
-	cell = bytes.TrimLeftFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) })
-	first, _ := utf8.DecodeRune(cell)
-	return strings.ContainsRune("=+-@＝＋－＠", first) && !isNegativeNumber(cell)
-}
-
-func isNegativeNumber(cell []byte) bool {
-	notDecimal := func(r rune) bool { return !strings.ContainsRune("0123456789.eE+-", r) }
-	if cell[0] != '-' || bytes.ContainsFunc(cell, notDecimal) { // ParseFloat also reads "-inf" and hex
-		return false
-	}
-	_, err := strconv.ParseFloat(string(cell), 64)
-	return !errors.Is(err, strconv.ErrSyntax)
+	s.line = spreadsheet.KeepBlank(s.line)
 }

@@ -8,19 +8,21 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"bp/internal/spreadsheet"
 )
 
 func TestFormulasAreMarkedAndNumbersAreNot(t *testing.T) {
 	for _, cell := range []string{"=1", "+1", "@a", "-a", "-1+2", "-1-1", "-inf", "-0x1p2", "\tx", "\rx", " =1", "\n=1", "\ufeff=1", "＝1"} {
-		wantEqual(t, cell, isFormula([]byte(cell)), true)
+		wantEqual(t, cell, spreadsheet.IsFormula([]byte(cell)), true)
 	}
 	for _, cell := range []string{"", " ", "a=1", "-1", "-4.5", "-.5", "-1.5E-7", "-1e999", "-9223372036854775808", "2026-01-31", "é"} {
-		wantEqual(t, cell, isFormula([]byte(cell)), false)
+		wantEqual(t, cell, spreadsheet.IsFormula([]byte(cell)), false)
 	}
 }
 
 func TestSeparatorsOfOtherLocalesAreQuoted(t *testing.T) {
-	wantEqual(t, "cell", string(appendCell(nil, []byte("a;=1"), false)), `"a;=1"`)
+	wantEqual(t, "cell", string(spreadsheet.AppendCell(nil, []byte("a;=1"), false)), `"a;=1"`)
 }
 
 func TestRowsReadBackAsWritten(t *testing.T) {
@@ -31,7 +33,7 @@ func TestRowsReadBackAsWritten(t *testing.T) {
 		var columns [][][]byte
 		for i, text := range row {
 			columns = append(columns, [][]byte{[]byte(text)})
-			if !files.verbatim && isFormula([]byte(text)) {
+			if !files.verbatim && spreadsheet.IsFormula([]byte(text)) {
 				row[i] = "'" + text
 			}
 		}

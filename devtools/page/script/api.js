@@ -8,6 +8,7 @@ const verbs = {
   saveBlobs,
   scrollPane,
   reveal,
+  readTable,
   hold: () => ({}),
   focusField(el) {
     const field = fieldOf(el);
@@ -44,6 +45,10 @@ const api = {
   awaitVerdict,
   adoptListeners,
   adoptRoots,
+  adoptInternals,
+  elementsToAskAbout,
+  endAction,
+  read,
   checkFill,
   giveFiles,
   countFiles,
@@ -56,33 +61,23 @@ const api = {
   /** @param {number} handle */
   element: (handle) => held.get(handle),
 
-  /** Finds a target and applies a verb to it. @param {Target & {handle?: number, awake?: boolean}} target @param {string} verb @param {object} how */
+  /** Finds a target and applies a verb to it. @param {Target & {awake?: boolean, refreshed?: boolean}} target @param {string} verb @param {object} how */
   act(target, verb, how) {
-    const found = target.handle ? [held.get(target.handle)] : lookUp(target);
+    const acts = !LOOKING.has(verb);
+    const found = lookUp(target, acts);
     if (!Array.isArray(found)) return found;
     if (found.length > 1) return { matches: found.length, label: found.slice(0, 5).map(describe).join(", ") };
     if (!found[0].isConnected) return { removed: true };
     if (document.hidden && !target.awake && verb !== "hold") return { hidden: true };
-    return attempt(() => ({ label: describe(found[0]), handle: held.put(found[0]), ...verbs[verb](found[0], how) }));
+    if (acts && !target.refreshed && needsRefresh(found[0])) return { outdated: true };
+    const apply = () => ({ label: describe(found[0]), handle: held.put(found[0]), ...verbs[verb](found[0], how) });
+    return attempt(() => (acts ? asAction(found[0], target, apply) : apply()));
   },
 
   /** Says whether any match of a target is visible. @param {Target} target */
   presence(target) {
     const found = lookUp(target);
     return Array.isArray(found) ? { shown: found.some((el) => visibleBoxes(el).length) } : found;
-  },
-
-  /**
-   * Reads the document, or the held element, unless Go must hand something over first.
-   * @param {ReadOptions & {plain: boolean, within: number}} options @param {{listeners: number[], roots: number} | null} found
-   */
-  read(options, found) {
-    const needs = found && missing(found);
-    if (needs) return { needs };
-    const about = { title: document.title, url: location.href, loading: document.readyState === "loading" };
-    if (!document.documentElement) return about;
-    if (options.plain) return { ...about, text: readableText(options.within ? held.get(options.within) : document.documentElement) };
-    return { ...about, ...snapshotText(options.within ? held.get(options.within) : pageRoot(), options) };
   },
 
   /** @param {{listeners: number[], roots: number}} found */
@@ -120,7 +115,7 @@ const api = {
     const el = focusedElement() ?? document.documentElement;
     const slot = roleOf(el) === "iframe" ? slotOf(el) : undefined;
     if (slot !== undefined) return { slot };
-    const label = el === document.body ? "the page" : describe(el);
+    const label = asAction(el, {}, () => (el === document.body ? "the page" : describe(el)));
     return { label, hidden: document.hidden, guard: guards.put(new Guard(el, "none", "")) };
   },
 };

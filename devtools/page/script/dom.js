@@ -14,6 +14,12 @@ const listening = new WeakSet();
 /** @param {Element} el */
 const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 
+/** @type {string[]} */
+const NO_ATTRIBUTES = [];
+
+/** One list of the names is quicker than asking an element for each attribute. @param {Element} el */
+const attributesOf = (el) => (el.hasAttributes() ? el.getAttributeNames() : NO_ATTRIBUTES);
+
 /** @param {Node} node */
 const rootOf = (node) => /** @type {Document | ShadowRoot} */ (node.getRootNode());
 
@@ -34,14 +40,22 @@ const isInline = (display) => display === "inline" || display === "contents" || 
 function eachChild(el, tag, onElement, onText) {
   if (tag === "slot") {
     const assigned = /** @type {HTMLSlotElement} */ (el).assignedNodes?.();
-    if (assigned?.length) return assigned.forEach((child) => (child instanceof Text ? onText(child.data, child.parentElement ?? el) : onElement(/** @type {Element} */ (child))));
+    for (const child of assigned ?? []) {
+      if (child instanceof Text) onText(child.data, child.parentElement ?? el);
+      else onElement(/** @type {Element} */ (child));
+    }
+    if (assigned?.length) return;
   } else if (tag === "details" && !el.hasAttribute("open")) {
     const summary = el.querySelector(":scope>summary");
-    return summary ? onElement(summary) : undefined;
+    if (summary) onElement(summary);
+    return;
   }
   const parent = shadowOf(el) ?? el;
   // Each node that a script touches gets an object, which is much of a first snapshot's time.
-  if (!parent.firstElementChild) return void onText(parent.textContent ?? "", el);
+  if (!parent.firstElementChild) {
+    onText(parent.textContent ?? "", el);
+    return;
+  }
   for (let child = parent.firstChild; child; child = child.nextSibling) {
     const type = child.nodeType;
     if (type === Node.ELEMENT_NODE) onElement(/** @type {Element} */ (child));
@@ -80,13 +94,21 @@ function shadowRoots(within = document) {
 /** The innermost element at a point. @param {number} x @param {number} y */
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  while (hit) {
+    const inner = shadowOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit) break;
+    hit = inner;
+  }
   return hit;
 }
 
 function focusedElement() {
   let el = document.activeElement;
-  for (let inner; el && (inner = shadowOf(el)?.activeElement); ) el = inner;
+  while (el) {
+    const inner = shadowOf(el)?.activeElement;
+    if (!inner) break;
+    el = inner;
+  }
   return el;
 }
 
@@ -107,7 +129,7 @@ function boxesOf(el) {
 }
 
 /** @param {Element} el */
-const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
+const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null || internalsOf(el)?.attributes["aria-disabled"] === "true";
 
 /** Whether el is the outermost element of a rich editor. @param {Element} el */
 function isEditor(el) {

@@ -48,7 +48,7 @@ function takersOfContent(ruleLimit) {
 function generatedText(el, side) {
   const style = getComputedStyle(el, side);
   const content = style.content;
-  if (!content.includes('"') || style.display === "none") return "";
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
   let text = "";
   for (const [token, quoted] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|\//g)) {
     if (token === "/") text = ""; // what follows is the alternative text

@@ -2,6 +2,9 @@
 
 const NO_TEXT = words("script style noscript template head title desc datalist");
 
+/** The attributes that name an element when nothing else does. */
+const LAST_RESORTS = ["title", "placeholder", "aria-placeholder"];
+
 /** Labels by control, per tree. The DOM's own `labels` searches the whole tree for each control. @type {Map<Node, Map<Element, HTMLLabelElement[]>>} */
 const labelIndex = new Map();
 /** Set when a name was read from content that holds something to act on. */
@@ -13,7 +16,8 @@ function labelsOf(el) {
   let index = labelIndex.get(root);
   if (!index) {
     if (!labelIndex.size) queueMicrotask(() => labelIndex.clear());
-    labelIndex.set(root, (index = new Map()));
+    index = new Map();
+    labelIndex.set(root, index);
     for (const label of root.querySelectorAll("label")) {
       const control = label.control;
       if (control) index.set(control, [...(index.get(control) ?? []), label]);
@@ -27,21 +31,30 @@ function labelsOf(el) {
  * @property {Element} subject the element being named, which adds nothing to its own label
  * @property {boolean} referred inside an aria-labelledby target, where no further one is followed
  * @property {boolean} hidden that target is hidden, so its hidden content counts
+ * @property {Set<Element> | null} used what aria-labelledby has brought in, which does not count again as content
  */
 
-/** The name that attributes and labels give. @param {Element} el @param {string} tag @param {Naming} naming @returns {string} */
-function givenName(el, tag, naming) {
-  if (el.hasAttributes()) {
-    const ids = naming.referred ? null : el.getAttribute("aria-labelledby");
-    const referred = ids?.split(/\s+/).map((id) => {
-      const source = rootOf(el).getElementById(id);
-      if (!source) return "";
-      const hidden = !isShown(source) || source.closest('[aria-hidden="true"]') !== null;
-      return partName(source, { subject: el, referred: true, hidden });
-    });
-    const name = referred?.join(" ").trim() || el.getAttribute("aria-label")?.trim();
-    if (name) return name;
+/** The name that aria-labelledby gives. @param {Element} el @param {Naming} naming */
+function referredName(el, naming) {
+  const parts = [];
+  for (const id of el.getAttribute("aria-labelledby")?.split(/\s+/) ?? []) {
+    const source = rootOf(el).getElementById(id);
+    if (!source) continue;
+    const hidden = !isShown(source) || source.closest('[aria-hidden="true"]') !== null;
+    parts.push(partName(source, { subject: el, referred: true, hidden, used: null }));
+    naming.used ??= new Set();
+    naming.used.add(source);
   }
+  return parts.join(" ").trim();
+}
+
+/** The name that attributes and labels give. @param {Element} el @param {string} tag @param {string[]} attributes @param {Naming} naming @returns {string} */
+function givenName(el, tag, attributes, naming) {
+  if (tag === "slot") return "";
+  let name = !naming.referred && attributes.includes("aria-labelledby") ? referredName(el, naming) : "";
+  if (!name && attributes.includes("aria-label")) name = el.getAttribute("aria-label")?.trim() ?? "";
+  name ||= internalsOf(el)?.name ?? "";
+  if (name) return name;
   const field = /** @type {Field} */ (el);
   switch (tag) {
     case "input":
@@ -75,36 +88,64 @@ function givenName(el, tag, naming) {
   return "";
 }
 
+/** A nested list of items, as in a tree or a menu, is no part of its parent's name. */
+const NESTED_LISTS = words("group menu tree grid navigation dialog tablist toolbar");
+
 /** What an element adds to the name of another. @param {Element} el @param {Naming} naming @returns {string} */
 function partName(el, naming) {
   const tag = el.localName;
-  if (NO_TEXT.has(tag) || (el === naming.subject && !naming.referred)) return "";
+  if (NO_TEXT.has(tag) || (el === naming.subject && !naming.referred) || naming.used?.has(el)) return "";
   if (tag === "br") return " ";
   const style = getComputedStyle(el);
   const display = style.display;
-  if (!naming.hidden && (display === "none" || style.visibility !== "visible" || el.getAttribute("aria-hidden") === "true")) return "";
-  const role = roleOf(el, tag);
+  const attributes = attributesOf(el);
+  if (!naming.hidden) {
+    if (display === "none" || (attributes.includes("aria-hidden") && el.getAttribute("aria-hidden") === "true")) return "";
+    if (style.visibility !== "visible") return isInline(display) ? visiblePartsName(el, tag, naming) : ` ${visiblePartsName(el, tag, naming)} `;
+  }
+  const role = roleOf(el, tag, attributes);
   const control = CONTROLS.has(role);
   if (control || role === "iframe" || listening.has(el)) nameHoldsControl = true;
-  if (control && !NAMED_BY_CONTENT.has(role) && el !== naming.subject) return isSecret(el) ? " " : ` ${valueOf(el, role)} `;
-  const given = givenName(el, tag, naming);
+  // A combobox that takes no focus is only a group around the real one.
+  const isGroup = role === "combobox" && !el.matches("input,select,button,[tabindex],[contenteditable]");
+  if (control && !NAMED_BY_CONTENT.has(role) && !isGroup && el !== naming.subject) return isSecret(el) ? " " : ` ${embeddedValue(el, role)} `;
+  const given = givenName(el, tag, attributes, naming);
   if (given) return ` ${given} `;
   if (tag === "textarea") return "";
-  // A nested list of items, as in a tree or a menu, is no part of its parent's name.
-  if (!naming.referred && /^(group|menu|tree|grid|navigation|dialog|tablist|toolbar)$/.test(role)) {
+  if (!naming.referred && NESTED_LISTS.has(role)) {
     nameHoldsControl = true;
     return " ";
   }
   const content = contentName(el, tag, naming, style);
-  const title = role || naming.referred ? el.getAttribute("title") : null;
+  const title = (role || naming.referred) && attributes.includes("title") ? el.getAttribute("title") : null;
   if (title && !content.trim()) return ` ${title} `;
   return isInline(display) && !(control && role !== "link") ? content : ` ${content} `;
+}
+
+/** An invisible element may hold visible ones. @param {Element} el @param {string} tag @param {Naming} naming */
+function visiblePartsName(el, tag, naming) {
+  let name = "";
+  eachChild(el, tag, (child) => (name += partName(child, naming)), () => {});
+  return name;
+}
+
+/** What a field adds to the label that it stands in. @param {Element} el @param {string} role */
+function embeddedValue(el, role) {
+  if (el.matches("input,select,textarea") || (role !== "combobox" && role !== "listbox")) return valueOf(el, role);
+  const chosen = [...el.querySelectorAll('[role=option][aria-selected="true"]')];
+  if (chosen.length || role === "listbox") return chosen.map((option) => nameOf(option, option.localName, "option").name).join(" ");
+  return valueOf(el, role);
 }
 
 /** @param {Element} el @param {string} tag @param {Naming} naming */
 function contentName(el, tag, naming, style = getComputedStyle(el)) {
   let name = "";
-  eachChild(el, tag, (child) => (name += partName(child, naming)), (text) => (name += asDrawn(text, style.textTransform)));
+  /** @type {string | undefined} */
+  let transform;
+  eachChild(el, tag, (child) => (name += partName(child, naming)), (text) => {
+    transform ??= style.textTransform;
+    name += asDrawn(text, transform);
+  });
   return mayHaveGeneratedText(el) ? generatedText(el, "::before") + name + generatedText(el, "::after") : name;
 }
 
@@ -115,13 +156,17 @@ function asDrawn(text, transform) {
 }
 
 /** @param {Element} el @param {string} tag @param {string} role @param {CSSStyleDeclaration} [style] */
-function nameOf(el, tag, role, style) {
-  const naming = { subject: el, referred: false, hidden: false };
-  let name = squeeze(givenName(el, tag, naming));
+function nameOf(el, tag, role, style, attributes = attributesOf(el)) {
+  /** @type {Naming} */
+  const naming = { subject: el, referred: false, hidden: false, used: null };
+  const given = givenName(el, tag, attributes, naming);
+  let name = given && squeeze(given);
   const fromContent = !name && (NAMED_BY_CONTENT.has(role) || role === "heading");
   nameHoldsControl = false;
   if (fromContent) name = squeeze(contentName(el, tag, naming, style));
-  name ||= squeeze(el.getAttribute("title") || el.getAttribute("placeholder") || el.getAttribute("aria-placeholder") || "");
+  for (const attribute of LAST_RESORTS) {
+    if (!name && attributes.includes(attribute)) name = squeeze(el.getAttribute(attribute) ?? "");
+  }
   return { name, fromContent };
 }
 
@@ -134,5 +179,6 @@ function describe(el) {
   const field = CONTROLS.has(role) && !NAMED_BY_CONTENT.has(role);
   const name = nameOf(el, tag, role).name || (field ? "" : squeeze(/** @type {Field} */ (el).innerText ?? ""));
   const kind = CONTROLS.has(role) ? role : `<${shorten(tag + (id ? "#" + id : style ? "." + style : ""), 60)}>`;
-  return kind + (name && " " + JSON.stringify(shorten(name, 80))) + (refNumbers.has(el) ? " @e" + refNumbers.get(el) : "");
+  const ref = refOf(el);
+  return kind + (name && " " + JSON.stringify(shorten(name, 80))) + (ref ? " @e" + ref : "");
 }

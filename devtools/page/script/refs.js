@@ -2,8 +2,6 @@
 
 /** @type {Map<number, WeakRef<Element>>} */
 const refElements = new Map();
-/** @type {WeakMap<Element, number>} */
-const refNumbers = new WeakMap();
 /** Runs of refs that were given to elements inside a frame. @type {{first: number, end: number, slot: number}[]} */
 const frameRuns = [];
 /** @type {WeakRef<Element>[]} */
@@ -12,7 +10,9 @@ const frameSlots = [];
 /** A number by which Go can ask for a frame's element. @param {Element} frame */
 function slotOf(frame) {
   const slot = frameSlots.findIndex((known) => known.deref() === frame);
-  return slot >= 0 ? slot : frameSlots.push(new WeakRef(frame)) - 1;
+  if (slot >= 0) return slot;
+  frameSlots.push(new WeakRef(frame));
+  return frameSlots.length - 1;
 }
 
 /** Keeps a value for the next calls of one command. Several commands may be at work at once. @template T */
@@ -24,7 +24,8 @@ class Shelf {
   /** @param {T} value */
   put(value) {
     this.#values.delete(this.#last - 16);
-    this.#values.set(++this.#last, value);
+    this.#last++;
+    this.#values.set(this.#last, value);
     return this.#last;
   }
 
@@ -36,7 +37,7 @@ class Shelf {
   }
 }
 
-/** The elements that a snapshot listed without a ref, in order. @type {Shelf<Element[]>} */
+/** The items that a snapshot listed without a ref, in order. @type {Shelf<Item[]>} */
 const unnumbered = new Shelf();
 /** @type {Shelf<Element>} */
 const held = new Shelf();
@@ -46,12 +47,12 @@ const held = new Shelf();
  * @param {number} handle @param {[index: number, ref: number][]} own @param {typeof frameRuns} runs
  */
 function assignRefs(handle, own, runs) {
-  const elements = own.length ? unnumbered.get(handle) : [];
+  const items = own.length ? unnumbered.get(handle) : [];
   for (const [index, ref] of own) {
-    refElements.set(ref, new WeakRef(elements[index]));
-    refNumbers.set(elements[index], ref);
+    refElements.set(ref, new WeakRef(/** @type {Element} */ (items[index].el)));
+    addSighting(items[index], ref);
   }
-  elements.length = 0;
+  items.length = 0;
   frameRuns.push(...runs);
   return true;
 }
@@ -65,8 +66,9 @@ class Refusal {
   }
 }
 
-/** @typedef {{ref?: number, css?: string}} Target */
-/** @typedef {{slot?: number, unknown?: boolean, removed?: boolean, slots?: number[], invalid?: boolean}} Elsewhere */
+/** @typedef {{ref?: number, css?: string, handle?: number, session?: string, run?: string}} Target */
+/** @typedef {{what: string, was: string, context: string, text: string, handle: number}} Changed What a ref's element is now. */
+/** @typedef {{slot?: number, unknown?: boolean, removed?: boolean, changed?: Changed, slots?: number[], invalid?: boolean}} Elsewhere */
 
 /** The elements that a selector matches in the document or, failing that, in its shadow roots. @param {string} css */
 function matchesOf(css) {
@@ -74,8 +76,11 @@ function matchesOf(css) {
   return found.length ? found : shadowRoots().flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
-/** @param {Target} target @returns {Element[] | Elsewhere} */
-function lookUp({ ref = 0, css }) {
+/** @param {Target} target @param {boolean} acts whether input is to follow @returns {Element[] | Elsewhere} */
+function lookUp(target, acts = false) {
+  const { ref = 0, css, handle } = target;
+  beginCall(target, acts);
+  if (handle) return [held.get(handle)];
   if (css) {
     if (!isSelector(css)) return { invalid: true };
     const found = matchesOf(css);
@@ -84,8 +89,10 @@ function lookUp({ ref = 0, css }) {
   const run = frameRuns.find(({ first, end }) => ref >= first && ref < end);
   if (!run && !refElements.has(ref)) return { unknown: true };
   const el = (run ? frameSlots[run.slot] : refElements.get(ref))?.deref();
-  if (!el?.isConnected || el.ownerDocument !== document || isRetired(ref, el)) return { removed: true };
-  return run ? { slot: run.slot } : [el];
+  if (!el?.isConnected || el.ownerDocument !== document) return { removed: true };
+  if (run) return { slot: run.slot };
+  const changed = checkSighting(ref, el, acts);
+  return changed ? { changed } : [el];
 }
 
 /** @param {string} css */

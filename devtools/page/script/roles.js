@@ -34,26 +34,27 @@ const VALUE_FORMS = new Map(
 );
 
 /** The ARIA role, or "" for an element that only holds others. @param {Element} el @param {string} tag */
-function roleOf(el, tag = el.localName) {
+function roleOf(el, tag = el.localName, attributes = attributesOf(el)) {
   if (tag === "iframe") return tag;
-  if (el.hasAttributes()) {
-    for (const role of el.getAttribute("role")?.toLowerCase().split(/\s+/) ?? []) {
+  const given = attributes.includes("role") ? el.getAttribute("role") : internalsOf(el)?.role;
+  if (given) {
+    for (const role of given.toLowerCase().split(/\s+/)) {
       if (CONTROLS.has(role) || STRUCTURE.has(role)) return role;
       if (role === "image") return "img";
       if (/^doc-(backlink|biblioref|glossref|noteref)$/.test(role)) return "link";
-      if (SILENT.has(role) && !CONTROLS.has(nativeRole(el, tag))) return "";
+      if (SILENT.has(role) && !CONTROLS.has(nativeRole(el, tag, attributes))) return "";
     }
   }
-  return nativeRole(el, tag);
+  return nativeRole(el, tag, attributes);
 }
 
-/** @param {Element} el @param {string} tag @returns {string} */
-function nativeRole(el, tag) {
+/** @param {Element} el @param {string} tag @param {string[]} attributes @returns {string} */
+function nativeRole(el, tag, attributes) {
   const field = /** @type {Field} */ (el);
   switch (tag) {
     case "a":
     case "area":
-      return el.hasAttribute("href") || el.hasAttribute("xlink:href") || listening.has(el) ? "link" : "";
+      return attributes.includes("href") || attributes.includes("xlink:href") || listening.has(el) ? "link" : "";
     case "input": {
       const role = INPUT_ROLES.get(field.type) ?? "textbox";
       return field.list && role !== "slider" && !VALUE_FORMS.has(field.type) ? "combobox" : role;
@@ -69,7 +70,7 @@ function nativeRole(el, tag) {
       if (el.closest("article,aside,main,nav,section")) return "";
       return tag === "header" ? "banner" : "contentinfo";
   }
-  if (el.hasAttribute("contenteditable") && isEditor(el)) return "textbox";
+  if (attributes.includes("contenteditable") && isEditor(el)) return "textbox";
   return TAG_ROLES.get(tag) ?? "";
 }
 
@@ -84,7 +85,7 @@ function valueState(value) {
 /** "true", "false" or "mixed". @param {Element} el */
 function checkedState(el) {
   const field = /** @type {Field} */ (el);
-  if (el.localName !== "input") return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed") ?? "false";
+  if (el.localName !== "input") return ariaOf(el, "aria-checked") ?? ariaOf(el, "aria-pressed") ?? "false";
   return field.indeterminate ? "mixed" : String(field.checked);
 }
 
@@ -92,41 +93,65 @@ function checkedState(el) {
 function valueOf(el, role) {
   const field = /** @type {Field} */ (el);
   if (el instanceof HTMLSelectElement) return [...el.selectedOptions].map((option) => option.label).join(", ");
+  const drawn = el.localName === "input" ? null : drawnText(el);
+  if (drawn?.text) return drawn.text;
   if (el.localName === "input" || el.localName === "textarea") {
     return field.files ? [...field.files].map((file) => file.name).join(", ") : field.value;
   }
   if (role === "progressbar" || role === "meter" || role === "slider" || role === "spinbutton") {
-    return el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? el.getAttribute("value") ?? "";
+    return ariaOf(el, "aria-valuetext") ?? ariaOf(el, "aria-valuenow") ?? el.getAttribute("value") ?? "";
   }
   return role === "listbox" ? "" : editorText(el);
 }
 
+const TOGGLES = words("checkbox radio switch menuitemcheckbox menuitemradio");
+const HOLDS_VALUE = words("textbox searchbox combobox listbox slider spinbutton progressbar meter");
+const PLAIN_STATES = words("required readonly multiple");
+const ARIA_STATES = words("aria-selected aria-pressed aria-current aria-invalid aria-busy aria-required aria-readonly");
+const SPANS = words("colspan rowspan aria-colspan aria-rowspan");
+
 /** The words that follow a line's name, each after a space. @param {Element} el @param {string} tag @param {string} role */
-function statesOf(el, tag, role) {
-  const field = /** @type {Field} */ (el);
-  let states = "";
+function statesOf(el, tag, role, attributes = attributesOf(el)) {
   if (role === "heading") {
-    const level = Number(el.getAttribute("aria-level") ?? tag[1]);
+    const level = Number((attributes.includes("aria-level") || tag.length > 2 ? ariaOf(el, "aria-level") : null) ?? tag[1]);
     return level > 1 ? " level=" + level : "";
   }
-  if (tag === "input" && (VALUE_FORMS.has(field.type) || field.type === "file") && role !== "slider") states += " type=" + field.type;
-  if (/checkbox|radio$|switch/.test(role)) {
+  let states = tag === "a" && role === "link" ? "" : contentStates(el, tag, role);
+  for (const attribute of internalsOf(el) ? new Set([...attributes, ...Object.keys(internalsOf(el)?.attributes ?? {})]) : attributes) {
+    if (PLAIN_STATES.has(attribute)) {
+      states += " " + attribute;
+    } else if (attribute === "aria-expanded") {
+      states += isOn(el, attribute) ? " expanded" : " collapsed";
+    } else if (ARIA_STATES.has(attribute)) {
+      const state = attribute.slice("aria-".length);
+      if (isOn(el, attribute) && !el.hasAttribute(state)) states += " " + state;
+    } else if (SPANS.has(attribute) && CELLS.has(role)) {
+      const span = parseInt(el.getAttribute(attribute) ?? "");
+      if (span > 1) states += ` ${attribute.replace("aria-", "")}=${span}`;
+    }
+  }
+  return CONTROLS.has(role) && isDisabled(el) ? states + " disabled" : states;
+}
+
+/** @param {Element} el @param {string} attribute */
+const isOn = (el, attribute) => !/^(false|)$/.test(ariaOf(el, attribute) ?? "");
+
+/** The states that say what a control holds. @param {Element} el @param {string} tag @param {string} role */
+function contentStates(el, tag, role) {
+  const field = /** @type {Field} */ (el);
+  const type = tag === "input" ? field.type : "";
+  let states = (VALUE_FORMS.has(type) || type === "file") && role !== "slider" ? " type=" + type : "";
+  if (TOGGLES.has(role)) {
     const checked = checkedState(el);
-    states += checked === "true" ? " checked" : checked === "mixed" ? " mixed" : "";
-  } else if (isSecret(el)) {
-    states += field.value ? " filled" : "";
-  } else if (/box$|slider|spinbutton|progressbar|meter/.test(role) || field.type === "file") {
+    if (checked === "true") states += " checked";
+    if (checked === "mixed") states += " mixed";
+  } else if ((tag === "input" || tag === "textarea") && isSecret(el)) {
+    if (field.value) states += " filled";
+  } else if (HOLDS_VALUE.has(role) || type === "file") {
     states += valueState(valueOf(el, role));
+    if (role === "textbox" && tag !== "input" && drawsOnlyPart(el)) states += " " + PARTLY_DRAWN;
   }
   if (tag === "option" && /** @type {HTMLOptionElement} */ (el).selected) states += " selected";
   if (tag === "summary") states += el.parentElement?.hasAttribute("open") ? " expanded" : " collapsed";
-  for (const attribute of el.getAttributeNames()) {
-    if (attribute === "required" || attribute === "readonly" || attribute === "multiple") states += " " + attribute;
-    if (!attribute.startsWith("aria-")) continue;
-    const state = attribute.slice(5);
-    const off = /^(false|)$/.test(el.getAttribute(attribute) ?? "");
-    if (state === "expanded") states += off ? " collapsed" : " expanded";
-    else if (!off && /^(selected|pressed|current|invalid|busy|required|readonly)$/.test(state) && !el.hasAttribute(state)) states += " " + state;
-  }
-  return CONTROLS.has(role) && isDisabled(el) ? states + " disabled" : states;
+  return states;
 }

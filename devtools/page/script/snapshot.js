@@ -1,16 +1,47 @@
-/** Ends a line whose element has no ref yet. */
-const NEW_REF_MARK = "\x01";
 /** Longer text goes on in the next line, so that a page of output can end anywhere. */
 const LINE_LIMIT = 2000;
 /** An element that holds more text than this is a container, whatever listens on it. */
 const CLICKABLE_LIMIT = 2000;
 const OPTION_LIMIT = 25;
+/** How many characters are read around a control, to tell what it belongs to. */
+const CONTEXT_BUDGET = 100000;
+/** Go shows nothing of the last characters of a reading that was cut. This is half of them. */
+const CUT_MARGIN = 4000;
 /** Roles whose line says nothing when they have no name, or only one plain child. */
 const NEEDS_NAME = words("img form region group");
-const WRAPPERS = words("listitem cell gridcell columnheader rowheader");
+const CELLS = words("cell gridcell columnheader rowheader");
+const WRAPPERS = CELLS.union(words("listitem"));
 /** Roles that a listener makes clickable. On any other, it listens for the children. */
-const PIECES = WRAPPERS.union(words("row heading img article alert status"));
+const CLICKABLE_ROLES = WRAPPERS.union(words("row heading img article alert status"));
 
+const MAY_CLIP = words("block flex grid");
+
+/** The kinds of a reading's pieces. */
+const TEXT_PIECE = 0;
+const BUTTON_PIECE = 1;
+const VALUE_PIECE = 2;
+
+/**
+ * @typedef {object} Reading All the texts, names and values that one walk met, in order. Refs are checked against it later.
+ * @property {number} serial
+ * @property {string} address
+ * @property {string[]} pieces
+ * @property {number[]} kinds
+ * @property {Mark[]} marks the pieces that have been looked into
+ * @property {Scope | null} top where it began, unless that was the whole page
+ */
+/**
+ * @typedef {object} Scope An element's range of a reading's pieces.
+ * @property {Element} el
+ * @property {Scope | null} parent
+ * @property {Reading} reading
+ * @property {number} start
+ * @property {number} end
+ * @property {number} sameIn the serial of a later reading in which it was found unchanged
+ * @property {Map<Key, Map<string, number>> | null} counts
+ * @property {boolean} block whether it is of a kind that can shrink to nothing around its content
+ * @property {boolean | null} flat whether it or an ancestor has, once that is known
+ */
 /**
  * @typedef {object} Item A line of the snapshot.
  * @property {string} role
@@ -19,18 +50,33 @@ const PIECES = WRAPPERS.union(words("row heading img article alert status"));
  * @property {Element | null} el for text, the element around it
  * @property {boolean} acts whether it gets a ref
  * @property {Item[]} items
+ * @property {Scope} scope
+ * @property {number} at its place among the pieces
+ * @property {Item | null} heading the last one before it
+ * @property {boolean} nearCut the reading ended soon after it
  */
-/** @typedef {{budget: number, controlsOnly: boolean, allOptions: boolean, urls: boolean}} ReadOptions */
+/**
+ * @typedef {object} ReadOptions
+ * @property {number} budget
+ * @property {boolean} controlsOnly
+ * @property {boolean} allOptions
+ * @property {boolean} urls
+ * @property {Element[]} [customElements] gets those that have no role attribute
+ * @property {Element} [wanted] an element to read even if it is inert or aria-hidden
+ */
 
-/** @param {string} role @param {string} name @param {Element | null} el @returns {Item} */
-const newItem = (role, name, el) => ({ role, name, states: "", el, acts: false, items: [] });
+let readings = 0;
 
 /** @param {Item} item */
 const isText = (item) => item.role === "text";
 
+/** @param {Item} item */
+const isUnnamedImage = (item) => item.role === "img" && !item.name && !item.acts;
+
 /** Whether an item adds nothing to the one around it. @param {Item} inner @param {Item} outer */
 function repeats(inner, outer) {
   if (isText(inner)) return outer.name.includes(inner.name);
+  if (isUnnamedImage(inner)) return CONTROLS.has(outer.role) && outer.name !== "";
   if (inner.role !== "clickable" || inner.items.length || !CONTROLS.has(outer.role) || !inner.el || !outer.el) return false;
   if (inner.name) return inner.name === outer.name;
   return inner.el.getBoundingClientRect().width > outer.el.getBoundingClientRect().width / 2;
@@ -41,76 +87,129 @@ function repeats(inner, outer) {
  * @param {Element} root @param {ReadOptions} options
  */
 function collect(root, options) {
+  readings++;
+  /** @type {Reading} */
+  const reading = { serial: readings, address: location.href, pieces: [], kinds: [], marks: [], top: null };
+  const { pieces, kinds } = reading;
+  const focused = focusedElement();
   /** @type {Item[]} */
   let items = [];
+  /** @type {Item[]} */
+  const lastItems = [];
+  /** @type {Item | null} */
+  let heading = null;
+  /** @type {Scope} */
+  const outermost = { el: root, parent: null, reading, start: 0, end: 0, sameIn: 0, counts: null, block: true, flat: null };
+  let scope = outermost;
+  /** The text since the last line, and its item, unless it is all blank. */
   let text = "";
-  /** @type {Element | null} */
-  let textOwner = null;
+  /** @type {Item | null} */
+  let textItem = null;
   let size = 0;
   let controls = 0;
   let cut = false;
   // What the enclosing elements pass down.
-  let muted = false, visible = true, pointer = false, delegated = false, preformatted = false;
-  const focused = focusedElement();
+  let muted = false;
+  let visible = true;
+  let pointer = false;
+  let delegated = climb(parentOf(root), (above) => listening.has(above) && !above.matches("html,body")) !== null;
+  let preformatted = false;
+
+  const spent = () => (options.controlsOnly ? controls * 16 : size);
+
+  /** @param {string} role @param {string} name @param {Element | null} el @returns {Item} */
+  function newItem(role, name, el) {
+    const item = { role, name, states: "", el, acts: false, items: NO_ITEMS, scope, at: pieces.length, heading, nearCut: false };
+    if (spent() > options.budget - CUT_MARGIN) lastItems.push(item);
+    return item;
+  }
+
+  /** @param {string} piece @param {number} kind */
+  function addPiece(piece, kind) {
+    pieces.push(piece);
+    kinds.push(kind);
+  }
 
   function endText() {
-    if (!textOwner) return void (text = "");
-    const whole = preformatted ? text.trim() : squeeze(text);
-    for (let start = 0, end; start < whole.length; start = end) {
-      end = start + LINE_LIMIT;
-      if (end < whole.length) end = Math.max(whole.lastIndexOf(" ", end) + 1, end - 100);
-      if ((whole.codePointAt(end - 1) ?? 0) > 0xffff) end++;
-      items.push(newItem("text", whole.slice(start, end), textOwner));
+    if (textItem) {
+      const whole = preformatted ? text.trim() : squeeze(text);
+      textItem.name = whole;
+      if (whole.length <= LINE_LIMIT) items.push(textItem);
+      else for (const name of splitLine(whole)) items.push({ ...textItem, name });
+      size += whole.length;
+      textItem = null;
     }
-    size += whole.length;
     text = "";
-    textOwner = null;
   }
 
   /** @param {string} data @param {Element} parent */
   function visitText(data, parent) {
     if (!visible || muted) return;
-    if (!textOwner && /\S/.test(data)) textOwner = parent;
     text += data;
+    if (!/\S/.test(data)) return;
+    textItem ??= newItem("text", "", parent);
+    addPiece(data, TEXT_PIECE);
+  }
+
+  /** Whether an attribute takes an element out of the snapshot. @param {Element} el @param {string} attribute */
+  function isLeftOutBy(el, attribute) {
+    if (attribute === "hidden") return el.getAttribute(attribute) === "until-found";
+    if (attribute !== "inert" && attribute !== "aria-hidden") return false;
+    if (el === root || (options.wanted && encloses(el, options.wanted))) return false;
+    return attribute === "inert" || (el.getAttribute(attribute) === "true" && !el.contains(focused));
   }
 
   /** @param {Element} el */
   function visitElement(el) {
-    if ((cut ||= (options.controlsOnly ? controls * 16 : size) > options.budget)) return;
+    cut ||= spent() > options.budget;
+    if (cut) return;
     const tag = el.localName;
     if (NO_TEXT.has(tag)) return;
-    if (tag === "br") return void (text += "\n");
+    if (tag === "br") {
+      text += "\n";
+      return;
+    }
     const style = getComputedStyle(el);
     const display = style.display;
     if (display === "none") return;
-    let handle = false;
-    if (el.hasAttributes()) {
-      for (const attribute of el.getAttributeNames()) {
-        if (attribute === "inert" && el !== root) return;
-        if (attribute === "hidden" && el.getAttribute(attribute) === "until-found") return;
-        if (attribute === "aria-hidden" && el.getAttribute(attribute) === "true" && el !== root && !el.contains(focused)) return;
-        if (attribute === "draggable") handle = el.getAttribute(attribute) === "true";
-      }
+    const attributes = attributesOf(el);
+    let looksClickable = false;
+    for (const attribute of attributes) {
+      if (isLeftOutBy(el, attribute)) return;
+      if (attribute === "draggable") looksClickable = el.getAttribute(attribute) === "true";
     }
-    const wasMuted = muted, wasVisible = visible, wasPointer = pointer, wasDelegated = delegated, wasPreformatted = preformatted;
+    const outerScope = scope;
+    const wasMuted = muted;
+    const wasVisible = visible;
+    const wasPointer = pointer;
+    const wasDelegated = delegated;
+    const wasPreformatted = preformatted;
+    if (el !== root) scope = { el, parent: scope, reading, start: pieces.length, end: 0, sameIn: 0, counts: null, block: MAY_CLIP.has(display), flat: null };
     visible = style.visibility === "visible";
     pointer = style.cursor === "pointer";
-    const page = tag === "body" || tag === "html";
-    const listens = !page && listening.has(el);
-    handle ||= pointer && !wasPointer && !page;
-    const role = visible ? roleOf(el, tag) : "";
+    const isPage = tag === "body" || tag === "html";
+    const listens = !isPage && listening.has(el);
+    looksClickable ||= pointer && !wasPointer && !isPage;
+    const role = visible ? roleOf(el, tag, attributes) : "";
+    if (options.customElements && tag.includes("-") && !attributes.includes("role")) options.customElements.push(el);
     const inline = !role && isInline(display);
     if (!inline) endText();
     delegated ||= listens;
     preformatted ||= tag === "pre";
 
-    if (role) addRole(el, tag, role, handle || (listens && PIECES.has(role)), wasDelegated, style);
+    if (role) addRole(el, tag, role, attributes, looksClickable || (listens && CLICKABLE_ROLES.has(role)), wasDelegated, style);
     else if (tag === "label" && addLabel(/** @type {HTMLLabelElement} */ (el))) muted = wasMuted;
-    else if (visible && (listens || handle)) addClickable(el, tag, handle);
+    else if (visible && (listens || looksClickable)) addClickable(el, tag, looksClickable);
     else if (!OPAQUE.has(tag)) eachChild(el, tag, visitElement, visitText);
 
     if (!inline) endText();
-    muted = wasMuted, visible = wasVisible, pointer = wasPointer, delegated = wasDelegated, preformatted = wasPreformatted;
+    scope.end = pieces.length;
+    scope = outerScope;
+    muted = wasMuted;
+    visible = wasVisible;
+    pointer = wasPointer;
+    delegated = wasDelegated;
+    preformatted = wasPreformatted;
   }
 
   /** @param {Element} el @param {string} tag */
@@ -118,7 +217,8 @@ function collect(root, options) {
     endText();
     const outer = items;
     /** @type {Item[]} */
-    const inner = (items = []);
+    const inner = [];
+    items = inner;
     eachChild(el, tag, visitElement, visitText);
     endText();
     items = outer;
@@ -132,50 +232,78 @@ function collect(root, options) {
     if (item.acts) controls++;
   }
 
-  /** @param {Element} el @param {string} tag @param {string} role @param {boolean} clickable @param {boolean} underListener @param {CSSStyleDeclaration} [style] */
-  function addRole(el, tag, role, clickable, underListener, style) {
+  /** @param {Item[]} children */
+  function addAll(children) {
+    for (const child of children) items.push(child);
+  }
+
+  /**
+   * @param {Element} el @param {string} tag @param {string} role @param {string[]} attributes
+   * @param {boolean} clickable @param {boolean} underListener @param {CSSStyleDeclaration} [style]
+   */
+  function addRole(el, tag, role, attributes, clickable, underListener, style) {
     const control = CONTROLS.has(role);
     if (control && tag !== "area" && !isShown(el)) return;
-    const { name, fromContent } = nameOf(el, tag, role, style);
+    const { name, fromContent } = nameOf(el, tag, role, style, attributes);
+    const saysAll = fromContent && !nameHoldsControl && name.length <= LINE_LIMIT;
     const item = newItem(role, name, el);
-    const before = controls, sizeBefore = size;
-    if (fromContent && !nameHoldsControl && name.length <= LINE_LIMIT) {
-      // The name has said it all.
-    } else if (tag === "select") {
+    const controlsBefore = controls;
+    const sizeBefore = size;
+    if (name || control) addPiece(name, role === "button" ? BUTTON_PIECE : TEXT_PIECE);
+    if (role === "heading") heading = item;
+    if (tag === "select") {
       item.items = optionItems(/** @type {HTMLSelectElement} */ (el), role);
-    } else if (!OPAQUE.has(tag) && tag !== "input") {
-      const editor = control && isEditor(el);
-      muted = editor || (fromContent && name.length <= LINE_LIMIT) || (muted && control) || (role === "combobox");
-      item.items = itemsIn(el, tag).filter((inner) => !repeats(inner, item));
+    } else if (!saysAll && !OPAQUE.has(tag) && tag !== "input") {
+      muted = (control && (muted || isEditor(el))) || (fromContent && name.length <= LINE_LIMIT) || role === "combobox";
+      item.items = itemsIn(el, tag);
+      if (name || control) item.items = item.items.filter((inner) => !repeats(inner, item));
     }
     item.acts = control || clickable || role === "gridcell" || (OPAQUE.has(tag) && role !== "iframe");
-    item.acts ||= underListener && (role === "listitem" || role === "row") && controls === before && size - sizeBefore <= CLICKABLE_LIMIT;
-    if (control || item.acts || el.hasAttributes() || role === "heading") item.states = statesOf(el, tag, role);
+    item.acts ||= underListener && (role === "listitem" || role === "row") && controls === controlsBefore && size - sizeBefore <= CLICKABLE_LIMIT;
+    if (item.acts || attributes.length || role === "heading") item.states = statesOf(el, tag, role, attributes);
+    if (role === "textbox" && item.states.includes(" value=")) addPiece(item.states.split('"')[1], VALUE_PIECE);
     if (el === focused && control) item.states += " focused";
     if (options.urls && el instanceof HTMLAnchorElement && el.href) item.states += " url=" + JSON.stringify(shorten(el.href, LINE_LIMIT));
-    const inner = item.items;
-    const only = inner.length === 1 && !inner[0].items.length ? inner[0] : null;
-    if (!name && only && isText(only) && !control) {
-      item.name = only.name;
-      item.items = [];
-      size -= only.name.length;
-    } else if (!name && !item.acts && !item.states && role !== "iframe") {
-      if (NEEDS_NAME.has(role) || (only && WRAPPERS.has(role))) return inner.forEach((child) => items.push(child));
-      if (!inner.length && role !== "cell") return;
+    if (item.acts && tag !== "input" && tag !== "textarea" && tag !== "area") item.acts = !isClippedAway(el, scope);
+    place(item, el, tag, control);
+    if (tag === "img" && attributes.includes("usemap")) {
+      for (const area of areasOf(el)) addRole(area, "area", "link", attributesOf(area), true, false);
     }
-    if (role !== "img" || name || item.acts) add(item);
-    if (tag === "img" && el.hasAttribute("usemap")) areasOf(el).forEach((area) => addRole(area, "area", "link", true, false));
+  }
+
+  /** Adds an item, or only what it holds if its own line would say nothing. @param {Item} item @param {Element} el @param {string} tag @param {boolean} control */
+  function place(item, el, tag, control) {
+    const { role, items: inner } = item;
+    const only = inner.length === 1 && !inner[0].items.length ? inner[0] : null;
+    if (item.name || control) {
+      add(item);
+    } else if (only && isText(only)) {
+      item.name = only.name;
+      item.items = NO_ITEMS;
+      size -= only.name.length;
+      add(item);
+    } else if (tag === "img" && !item.acts) {
+      item.states += sourceOf(el);
+      if (lacksAltText(el)) add(item);
+    } else if (item.acts || item.states || role === "iframe") {
+      add(item);
+    } else if (NEEDS_NAME.has(role) || (only && WRAPPERS.has(role))) {
+      addAll(inner);
+    } else if (inner.length || CELLS.has(role)) {
+      add(item);
+    }
   }
 
   /** @param {HTMLSelectElement} select @param {string} role */
   function optionItems(select, role) {
     const all = [...select.options].filter((option) => !option.hidden);
     const shown = options.allOptions || select === root ? all : all.slice(0, OPTION_LIMIT);
-    const list = shown.map((option) => ({
-      ...newItem("option", nameOf(option, "option", "option").name, option),
-      states: statesOf(option, "option", "option"),
-      acts: role === "listbox",
-    }));
+    const list = shown.map((option) => {
+      const item = newItem("option", nameOf(option, "option", "option").name, option);
+      item.states = statesOf(option, "option", "option");
+      item.acts = role === "listbox";
+      return item;
+    });
     if (shown.length < all.length) list.push(newItem(`(${all.length - shown.length} more options; narrow the snapshot to this control for all)`, "", null));
     return list;
   }
@@ -192,7 +320,13 @@ function collect(root, options) {
     const hidden = !isShown(control) || control.closest('[aria-hidden="true"]') !== null;
     if (hidden ? !control.matches("[type=checkbox],[type=radio],[type=file]") : control.matches("[aria-label],[aria-labelledby]")) return false;
     endText();
-    if (hidden) add({ ...newItem(role, nameOf(control, "input", role).name, control), states: statesOf(control, "input", role), acts: true });
+    if (hidden) {
+      const item = newItem(role, nameOf(control, "input", role).name, control);
+      item.states = statesOf(control, "input", role);
+      item.acts = true;
+      addPiece(item.name, TEXT_PIECE);
+      add(item);
+    }
     muted = true;
     eachChild(label, "label", visitElement, visitText);
     return true;
@@ -201,33 +335,62 @@ function collect(root, options) {
   /**
    * An element with no role that reacts to the mouse is a control, a card
    * around controls, or a container that listens for its children.
-   * @param {Element} el @param {string} tag @param {boolean} handle it looks clickable or draggable
+   * @param {Element} el @param {string} tag @param {boolean} looksClickable it has a pointer cursor or can be dragged
    */
-  function addClickable(el, tag, handle) {
-    const sizeBefore = size, controlsBefore = controls;
-    const inner = itemsIn(el, tag);
-    const small = size - sizeBefore <= CLICKABLE_LIMIT;
+  function addClickable(el, tag, looksClickable) {
+    const sizeBefore = size;
+    const controlsBefore = controls;
+    endText();
+    const item = newItem("clickable", nameOf(el, tag, "").name, el);
+    addPiece(item.name, TEXT_PIECE);
+    const all = itemsIn(el, tag);
+    const inner = all.filter((child) => !isUnnamedImage(child));
+    const small = size - sizeBefore <= CLICKABLE_LIMIT && !isClippedAway(el, scope);
     const plain = inner.every((child) => !child.acts && !child.items.length && child.role !== "iframe");
-    const item = { ...newItem("clickable", nameOf(el, tag, "").name, el), acts: true };
-    if (small && plain && !handle && inner.length > 1) {
-      for (const child of inner) items.push({ ...child, role: isText(child) ? "clickable" : child.role, acts: true });
+    item.acts = true;
+    if (small && plain && !looksClickable && inner.length > 1) {
+      for (const child of inner) {
+        if (isText(child)) child.role = "clickable";
+        child.acts = true;
+      }
       controls += inner.length;
+      addAll(all);
     } else if (small && plain && inner.length <= 1) {
-      if (!inner.length && (muted && !item.name || !boxesOf(el).length)) return;
-      if (!item.name) item.name = inner[0]?.name ?? "";
-      else item.items = inner.filter((child) => child.name !== item.name);
+      if (!inner.length && ((muted && !item.name) || !boxesOf(el).length)) return;
+      if (item.name) item.items = inner.filter((child) => child.name !== item.name);
+      item.name ||= inner[0]?.name ?? "";
       if (!item.name) item.states = hintOf(el);
       add(item);
-    } else if (small && (controls === controlsBefore || (inner.some(isText) && (handle || controls - controlsBefore <= 3)))) {
-      add({ ...item, items: inner });
+    } else if (small && (controls === controlsBefore || (inner.some(isText) && (looksClickable || controls - controlsBefore <= 3)))) {
+      item.items = all;
+      add(item);
     } else {
-      inner.forEach((child) => items.push(child));
+      addAll(all);
     }
   }
 
   visitElement(root);
   endText();
+  if (root !== document.documentElement) reading.top = outermost;
+  if (cut) for (const item of lastItems) item.nearCut = true;
   return { items, cut };
+}
+
+/** Shared by the many items that hold nothing. @type {Item[]} */
+const NO_ITEMS = [];
+
+/** Cuts a long text into lines, at a space where one is near. @param {string} whole */
+function splitLine(whole) {
+  const lines = [];
+  let start = 0;
+  while (start < whole.length) {
+    let end = start + LINE_LIMIT;
+    if (end < whole.length) end = Math.max(whole.lastIndexOf(" ", end) + 1, end - 100);
+    if ((whole.codePointAt(end - 1) ?? 0) > 0xffff) end++;
+    lines.push(whole.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
 /** @param {Element} image */
@@ -240,4 +403,16 @@ function areasOf(image) {
 function hintOf(el) {
   const attribute = ["id", "class"].find((name) => el.getAttribute(name));
   return attribute ? ` ${attribute}=${JSON.stringify(shorten(el.getAttribute(attribute) ?? "", 60))}` : "";
+}
+
+/** Whether nobody has said what an image shows. An empty alt says that it shows nothing, and a dot cannot show much. @param {Element} image */
+function lacksAltText(image) {
+  return !image.hasAttribute("alt") && image.clientWidth > 4 && image.clientHeight > 4;
+}
+
+/** The name of an image's file, or else what a selector can find it by. @param {Element} image */
+function sourceOf(image) {
+  const path = (image.getAttribute("src") ?? "").split(/[?#]/)[0];
+  if (!path || /^(data|blob):/.test(path)) return hintOf(image);
+  return " src=" + JSON.stringify(shorten(path.slice(path.lastIndexOf("/") + 1), 60));
 }
