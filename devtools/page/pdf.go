@@ -3,7 +3,11 @@ package page
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"io"
+
+	cdpio "github.com/mafredri/cdp/protocol/io"
+	cdppage "github.com/mafredri/cdp/protocol/page"
 )
 
 // PDF prints the whole page into out, a piece at a time.
@@ -13,33 +17,30 @@ func (t *Tab) PDF(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		var printed struct {
-			Stream string `json:"stream"`
-		}
+		var printed cdppage.PrintToPDFReply
 		r.awaiting = "the browser to print the page"
-		args := params{"printBackground": true, "preferCSSPageSize": true, "transferMode": "ReturnAsStream"}
+		args := cdppage.NewPrintToPDFArgs().SetPrintBackground(true).SetPreferCSSPageSize(true).SetTransferMode("ReturnAsStream")
 		if err := r.link.Call(r.ctx, "Page.printToPDF", args, &printed); err != nil {
 			return err
 		}
-		r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "IO.close", params{"handle": printed.Stream}) })
+		if printed.Stream == nil {
+			return errors.New("the browser printed nothing")
+		}
+		r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "IO.close", cdpio.NewCloseArgs(*printed.Stream)) })
 		if err := top.vet(); err != nil {
 			return err
 		}
-		return r.copyStream(out, printed.Stream)
+		return r.copyStream(out, *printed.Stream)
 	})
 	return err
 }
 
-func (r *run) copyStream(out io.Writer, stream string) error {
+func (r *run) copyStream(out io.Writer, stream cdpio.StreamHandle) error {
 	for {
-		var piece struct {
-			Data   string `json:"data"`
-			Base64 bool   `json:"base64Encoded"`
-			EOF    bool   `json:"eof"`
-		}
-		err := r.link.Call(r.ctx, "IO.read", params{"handle": stream, "size": 4 << 20}, &piece)
+		var piece cdpio.ReadReply
+		err := r.link.Call(r.ctx, "IO.read", cdpio.NewReadArgs(stream).SetSize(4<<20), &piece)
 		data := []byte(piece.Data)
-		if err == nil && piece.Base64 {
+		if err == nil && piece.Base64Encoded != nil && *piece.Base64Encoded {
 			data, err = base64.StdEncoding.DecodeString(piece.Data)
 		}
 		if err == nil {

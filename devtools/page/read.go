@@ -24,7 +24,8 @@ type readOptions struct {
 	Plain        bool   `json:"plain"`
 	Within       int    `json:"within"`
 	Session      string `json:"session"`
-	Named        *named `json:"named,omitempty"` // only the items with this role and name
+	Named        *named `json:"named,omitempty"`  // only the items with this role and name
+	InView       string `json:"inView,omitempty"` // only the controls that a picture of the "window" or the "page" shows
 }
 
 // document is what was read in one frame.
@@ -41,6 +42,8 @@ type document struct {
 	// Matches counts the items that readOptions.Named asked for, and Match is a handle on the first.
 	Matches int `json:"matches"`
 	Match   int `json:"match"`
+	// Boxes has one for each line of Text, if readOptions.InView was set.
+	Boxes []box `json:"boxes"`
 
 	frame      *frame
 	matchFrame *frame
@@ -54,6 +57,7 @@ type line struct {
 	depth int       // levels of indentation beyond those in text
 	owner *document // set if the element needs a ref
 	index int       // among the owner's elements that need one
+	box   *box      // in the window of the document that has the line
 }
 
 // read reads the page, or the part that a target names, with all its frames.
@@ -145,20 +149,26 @@ func (d *document) split(options readOptions) {
 	}
 	inner := make([]*document, len(slots))
 	failures := d.frame.eachChild(slots, func(i int, child *frame) (err error) {
-		inner[i], err = child.read(options)
+		if inner[i], err = child.read(options); err == nil && options.InView != "" {
+			err = inner[i].liftBoxes()
+		}
 		return err
 	})
 	d.lines = make([]line, 0, len(texts))
 	fresh, frames := 0, 0
-	for _, text := range texts {
+	for i, text := range texts {
+		var place *box
+		if i < len(d.Boxes) {
+			place = &d.Boxes[i]
+		}
 		if bare, needsRef := strings.CutSuffix(text, newRefMark); needsRef {
-			d.lines = append(d.lines, line{text: bare, owner: d, index: fresh})
+			d.lines = append(d.lines, line{text: bare, owner: d, index: fresh, box: place})
 			fresh++
 		} else if bare, _, isFrame := strings.Cut(text, frameMark); isFrame {
 			d.addFrame(bare, inner[frames], failures[frames], options.Plain)
 			frames++
 		} else {
-			d.lines = append(d.lines, line{text: text})
+			d.lines = append(d.lines, line{text: text, box: place})
 		}
 	}
 }

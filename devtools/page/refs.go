@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"bp/devtools"
@@ -89,13 +90,20 @@ func (r *run) listWithRefs(lines []line) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	flat := make([]line, len(lines))
+	return plaintext.Line(strings.Join(flatLines(lines, first), ", ")), nil
+}
+
+// flatLines is the lines with no indentation, and with the refs that giveRefs began at nextRef.
+func flatLines(lines []line, nextRef int) []string {
+	texts := make([]string, len(lines))
 	for i, l := range lines {
-		flat[i] = line{text: strings.TrimSpace(l.text), owner: l.owner}
+		texts[i] = strings.TrimSpace(l.text)
+		if l.owner != nil {
+			texts[i] += " @e" + strconv.Itoa(nextRef)
+			nextRef++
+		}
 	}
-	var text strings.Builder
-	writeLines(&text, flat, 0, first)
-	return plaintext.Line(strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", ", ")), nil
+	return texts
 }
 
 // change is what the script says of an element that is no longer what its ref stood for.

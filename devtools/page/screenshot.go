@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"path/filepath"
 	"strings"
+
+	cdppage "github.com/mafredri/cdp/protocol/page"
 
 	"bp/internal/fault"
 )
@@ -27,6 +28,7 @@ type Framing struct {
 	Target   string // one element
 	Format   string // png, jpeg or webp
 	MaxSide  int    // scale and crop to this many pixels a side
+	Annotate bool   // draw each control's ref on the picture
 }
 
 // FormatFor returns the format that a file's name asks for, or "" for the usual one.
@@ -40,8 +42,10 @@ type Image struct {
 	Format string `json:"format"`
 	Width  int    `json:"width"`
 	Height int    `json:"height"`
-	// Note states any scaling or cropping.
+	// Note states any scaling, and whatever is missing.
 	Note string `json:"note,omitempty"`
+	// Refs has the snapshot's line for each ref that was drawn.
+	Refs []string `json:"refs,omitempty"`
 }
 
 type box struct {
@@ -51,19 +55,25 @@ type box struct {
 	Height float64 `json:"height"`
 }
 
-// layout is in CSS pixels.
+// layout is in CSS pixels, from the corner of the window.
 type layout struct {
-	Window box     `json:"window"`
+	Window box     `json:"window"` // the part that is shown, which a pinch makes smaller
 	Page   box     `json:"page"`
 	Ratio  float64 `json:"ratio"`
+	Pinch  float64 `json:"pinch"`
 	Hidden bool    `json:"hidden"`
 }
 
+// A page that is written from the right overflows to the left.
 const measurePage = `{
 	const root = document.scrollingElement ?? document.documentElement;
-	({hidden: document.hidden, ratio: devicePixelRatio,
-		window: {x: scrollX, y: scrollY, width: innerWidth, height: innerHeight},
-		page: {width: root?.scrollWidth || innerWidth, height: Math.max(root?.scrollHeight ?? 0, innerHeight)}})
+	const {offsetLeft, offsetTop, scale, width, height} = visualViewport;
+	const style = root && getComputedStyle(document.body ?? root);
+	const overflowsLeft = style?.direction === "rtl" || style?.writingMode === "vertical-rl";
+	const left = overflowsLeft ? Math.min(0, root.clientWidth - root.scrollWidth) : 0;
+	({hidden: document.hidden, ratio: devicePixelRatio, pinch: scale,
+		window: {x: offsetLeft, y: offsetTop, width: scale === 1 ? innerWidth : width, height: scale === 1 ? innerHeight : height},
+		page: {x: left - scrollX, y: -scrollY, width: root?.scrollWidth || innerWidth, height: Math.max(root?.scrollHeight ?? 0, innerHeight)}})
 }`
 
 // Screenshot takes a picture, of a tab in the background too, and raises nothing.
@@ -85,50 +95,77 @@ func (t *Tab) Screenshot(ctx context.Context, framing Framing) (image Image, err
 }
 
 func (r *run) screenshot(framing Framing, image *Image) error {
-	var area box
-	if framing.Target != "" {
-		var err error
-		if area, err = r.boxOf(framing.Target); err != nil {
-			return err
-		}
-	}
 	top, page, err := r.measure()
 	if err != nil {
 		return err
 	}
-	switch {
-	case framing.Target != "":
-		area.X, area.Y = area.X+page.Window.X, area.Y+page.Window.Y
-	case framing.FullPage:
-		area = page.Page
-	default:
-		area = page.Window
-	}
-	limit := cmp.Or(framing.MaxSide, maxSide)
-	if image.Format == "webp" {
-		limit = min(limit, 16383)
-	}
-	shown, scale := fit(area, page.Ratio, float64(limit), area != page.Window)
-	args := params{"format": image.Format, "optimizeForSpeed": true}
-	if shown != page.Window || scale != 1 {
-		args["clip"] = params{"x": shown.X, "y": shown.Y, "width": shown.Width, "height": shown.Height, "scale": scale}
-		args["captureBeyondViewport"] = shown.Y+shown.Height > page.Window.Y+page.Window.Height || shown.Y < page.Window.Y || shown.Width > page.Window.Width
-	}
-	var reply struct {
-		Data []byte `json:"data"`
-	}
-	r.awaiting = "the browser to draw the page"
 	if r.awake { // a tab behind another draws only now and then, unless it is being filmed
-		r.link.Send(r.ctx, "Page.startScreencast", params{"format": "jpeg", "maxWidth": 1, "maxHeight": 1})
+		r.link.Send(r.ctx, "Page.startScreencast", cdppage.NewStartScreencastArgs().SetFormat("jpeg").SetMaxWidth(1).SetMaxHeight(1))
 		r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "Page.stopScreencast", nil) })
 	}
-	if err := r.link.Call(r.ctx, "Page.captureScreenshot", args, &reply); err != nil {
+	p := &picture{top: top, page: page, framing: framing, Image: Image{Format: image.Format}}
+	switch {
+	case framing.Target != "":
+		err = p.takeElement()
+	case framing.FullPage:
+		err = p.takePage()
+	default:
+		err = p.takeWindow()
+	}
+	if err != nil {
+		return err
+	}
+	*image = p.Image
+	image.Note = strings.Join(p.notes, "; ")
+	return top.vet() // it fails if another page has come since
+}
+
+func (p *picture) takeWindow() (err error) {
+	window := p.page.Window
+	p.size(window, p.page.Ratio*p.page.Pinch, false)
+	if p.scale == 1 && !p.framing.Annotate {
+		p.Data, err = p.capture(cdppage.NewCaptureScreenshotArgs().SetFormat(p.Format))
+		return err
+	}
+	if err := p.drawWindow(window, window); err != nil {
+		return err
+	}
+	return p.finish()
+}
+
+func (p *picture) takePage() error {
+	var metrics cdppage.GetLayoutMetricsReply
+	var hidden string
+	if err := errors.Join(p.top.link.Call(p.top.ctx, "Page.getLayoutMetrics", nil, &metrics), p.top.call(&hidden, "hiddenInPanes")); err != nil {
 		return orGone(err)
 	}
-	image.Data = reply.Data
-	image.Width, image.Height = int(math.Round(shown.Width*page.Ratio*scale)), int(math.Round(shown.Height*page.Ratio*scale))
-	image.Note = fitNote(area, shown, scale)
-	return top.vet() // it fails if another page has come since
+	shown := p.size(p.page.Page, p.page.Ratio, true)
+	if hidden != "" {
+		p.notes = append(p.notes, hidden+"; a screenshot of an element in it shows all of that element")
+	}
+	// The clip is in the pixels of a page that the person has not zoomed.
+	zoom := 1.0
+	if metrics.CSSVisualViewport.Zoom != nil {
+		zoom = *metrics.CSSVisualViewport.Zoom
+	}
+	clip := cdppage.Viewport{Width: shown.Width * zoom, Height: shown.Height * zoom, Scale: p.scale}
+	args := cdppage.NewCaptureScreenshotArgs().SetClip(clip).SetCaptureBeyondViewport(true)
+	if !p.framing.Annotate {
+		var err error
+		p.Data, err = p.capture(args.SetFormat(p.Format))
+		return err
+	}
+	if err := p.label("page", shown, shown); err != nil {
+		return err
+	}
+	png, err := p.capture(args)
+	if err == nil {
+		err = p.draw(png, point{}, p.ratio*p.scale, box{Width: shown.Width, Height: shown.Height})
+	}
+	if err != nil {
+		return err
+	}
+	return p.finish()
 }
 
 // measure readies the page to be pictured.
@@ -145,27 +182,6 @@ func (r *run) measure() (top *frame, page layout, err error) {
 	return top, page, err
 }
 
-// boxOf scrolls a target into view and returns its box in the window.
-func (r *run) boxOf(text string) (area box, err error) {
-	element, err := r.find(text, "reveal", params{"block": "nearest"}, &area)
-	if err != nil {
-		return area, err
-	}
-	if area.Width < 1 || area.Height < 1 {
-		return area, fmt.Errorf("%s has no size", element.Label)
-	}
-	if element.frame.parent == nil {
-		return area, nil
-	}
-	if err := element.frame.call(nil, "drawn"); err != nil {
-		return area, err
-	}
-	near := shot{found: element, point: point{area.X, area.Y}}
-	far := shot{found: element, point: point{area.X + area.Width, area.Y + area.Height}}
-	err = errors.Join(near.lift(""), far.lift(""))
-	return box{near.X, near.Y, far.X - near.X, far.Y - near.Y}, err
-}
-
 // fit scales an area to a limit in device pixels. A long page is cropped
 // rather than shrunk below CSS size, where its text could not be read.
 func fit(area box, ratio, limit float64, mayCrop bool) (shown box, scale float64) {
@@ -177,15 +193,4 @@ func fit(area box, ratio, limit float64, mayCrop bool) (shown box, scale float64
 		area.Height = min(area.Height, math.Floor(limit/pixels), math.Floor(maxPixels/(area.Width*pixels*pixels)))
 	}
 	return area, scale
-}
-
-func fitNote(area, shown box, scale float64) string {
-	var notes []string
-	if scale < 1 {
-		notes = append(notes, fmt.Sprintf("scaled to %.0f%%", 100*scale))
-	}
-	if shown.Height < math.Floor(area.Height) {
-		notes = append(notes, fmt.Sprintf("cropped to the top %.0f of %.0f CSS px; scroll and take the window for the rest", shown.Height, area.Height))
-	}
-	return strings.Join(notes, ", ")
 }

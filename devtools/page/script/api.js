@@ -9,6 +9,7 @@ const verbs = {
   scrollPane,
   reveal,
   readTable,
+  expose,
   hold: () => ({}),
   focusField(el) {
     const field = fieldOf(el);
@@ -48,6 +49,13 @@ const api = {
   adoptInternals,
   elementsToAskAbout,
   endAction,
+  exposeFrame,
+  restoreScrolling,
+  hiddenInPanes,
+  newPicture,
+  drawPart,
+  finishPicture,
+  boxesOutOfFrame,
   read,
   checkFill,
   giveFiles,

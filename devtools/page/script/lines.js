@@ -118,7 +118,7 @@ function namedLines(wanted, options) {
 
 /**
  * Reads the document, or the held element, unless Go must hand something over first.
- * @param {ReadOptions & {plain: boolean, within: number, session: string, named?: {role: string, name: string}, marks?: string}} options
+ * @param {ReadOptions & {plain: boolean, within: number, session: string, named?: {role: string, name: string}, inView?: string}} options
  * @param {{listeners: number[], roots: number} | null} found
  */
 function read(options, found) {
@@ -130,6 +130,9 @@ function read(options, found) {
   if (options.plain) return { ...about, text: readableText(options.within ? held.get(options.within) : document.documentElement) };
   customElementsMet = [];
   options.customElements = customElementsMet;
-  const lines = options.named ? namedLines(options.named, options) : snapshotText(options.within ? held.get(options.within) : pageRoot(), options);
+  let lines;
+  if (options.named) lines = namedLines(options.named, options);
+  else if (options.inView) lines = linesInView(options, options.inView === "page");
+  else lines = snapshotText(options.within ? held.get(options.within) : pageRoot(), options);
   return { ...about, ...lines, customTags: customTags() };
 }
