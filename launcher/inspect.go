@@ -101,7 +101,7 @@ func (l Local) Presume(ctx context.Context) (Status, bool) {
 
 // StoppedError says that the browser is not running, and how to start it.
 func (l Local) StoppedError() error {
-	return fault.NoBrowser.Errorf("profile %q is stopped; start it with `bp start %s`", l.Name, l.Name)
+	return fault.Advise(fault.NoBrowser.Errorf("profile %q is stopped", l.Name), "start it with %s", fault.Run("start", l.Name))
 }
 
 func taken(port, pid int) Status {

@@ -1,12 +1,16 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
+	cdptarget "github.com/mafredri/cdp/protocol/target"
+
 	"bp/devtools"
+	"bp/internal/fault"
 )
 
 const (
@@ -22,6 +26,9 @@ type Dialog struct {
 	Accepted    bool   `json:"accepted"`
 	defaultText string
 }
+
+// String names the dialog and quotes its text.
+func (d Dialog) String() string { return d.quote() }
 
 func (d Dialog) quote() string {
 	if d.Message == "" {
@@ -69,7 +76,41 @@ func (r *run) refusedDialog() error {
 	if i < 0 {
 		return nil
 	}
-	return fmt.Errorf("the page raised a %s, which was dismissed; to accept it, repeat the command with --accept", r.outcome.Dialogs[i].quote())
+	err := fmt.Errorf("the page raised a %s, which was dismissed", r.outcome.Dialogs[i].quote())
+	return fault.Advise(err, "to accept it, repeat the command with %s", fault.Retry("accept", ""))
+}
+
+// OpenDialog returns the dialog that blocks the tab, or nil. One that is older than the attachment has the kind "unknown".
+func (t *Tab) OpenDialog(ctx context.Context) (open *Dialog, err error) {
+	_, err = t.within(ctx, nil, func(r *run) error {
+		if err := r.greeted(); err != nil {
+			return err
+		}
+		r.drain(r.link)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return r.blocker()
+	})
+	if !errors.Is(err, ErrDialog) {
+		return nil, err
+	}
+	t.locked(func() { open = new(*cmp.Or(t.dialog, &Dialog{Kind: "unknown"})) })
+	return open, t.vetAddress(ctx)
+}
+
+// vetAddress applies Allow to a tab whose page cannot answer.
+func (t *Tab) vetAddress(ctx context.Context) error {
+	if t.optionsFor(ctx).Allow == nil {
+		return nil
+	}
+	_, err := t.within(ctx, nil, func(r *run) error {
+		var reply cdptarget.GetTargetInfoReply
+		if err := r.link.Call(r.ctx, "Target.getTargetInfo", nil, &reply); err != nil {
+			return err
+		}
+		return r.allow(reply.TargetInfo.URL)
+	})
+	return err
 }
 
 // Dismiss cancels a dialog that opened between calls, and keeps the page. It
@@ -79,6 +120,9 @@ func (t *Tab) Dismiss(ctx context.Context, answer Answer) (Outcome, error) {
 	t.drain(t.link)
 	t.locked(func() { known = t.dialog })
 	if known != nil {
+		if err := t.vetAddress(ctx); err != nil {
+			return Outcome{}, err
+		}
 		return t.within(ctx, &answer, func(r *run) error {
 			dialog := *known
 			reply := dialog.reply(answer)
@@ -94,6 +138,9 @@ func (t *Tab) Dismiss(ctx context.Context, answer Answer) (Outcome, error) {
 	}
 	outcome, err := t.within(ctx, nil, func(r *run) error {
 		err := r.greeted()
+		if err == nil && answer.Accept {
+			return errors.New("no dialog is open, so none was accepted")
+		}
 		if err == nil {
 			r.did("no dialog is open")
 		}
@@ -103,7 +150,7 @@ func (t *Tab) Dismiss(ctx context.Context, answer Answer) (Outcome, error) {
 		return outcome, err
 	}
 	if answer.Accept {
-		return outcome, errors.New("a dialog that opened while bp was not attached can only be dismissed; do that, then repeat what raised it with --accept")
+		return outcome, errors.New("a dialog that opened before bp was attached to the tab can only be dismissed; do that, then repeat what raised it and accept it")
 	}
 	return t.within(ctx, &Answer{}, (*run).cancelUnknownDialog)
 }

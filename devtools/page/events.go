@@ -99,6 +99,7 @@ func (t *Tab) noteTabEvent(method string, e event) {
 	case "Page.frameNavigated":
 		if e.Frame.ParentID == "" {
 			t.mainFrame, t.arriving = e.Frame.ID, ""
+			t.documents++
 		}
 	case "Page.frameStoppedLoading", "Page.downloadWillBegin":
 		if e.FrameID == t.mainFrame {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"bp/internal/fault"
 	"bp/internal/plaintext"
 	"bp/internal/secrets"
 )
@@ -19,6 +20,8 @@ type Outcome struct {
 	Downloads  []Saved     `json:"downloads,omitempty"`
 	Dialogs    []Dialog    `json:"dialogs,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`
+	// Advice holds the remedies that the notes name.
+	Advice []fault.Advice `json:"-"`
 	// Value is the result of an Eval, as JSON. It is nil for undefined.
 	Value json.RawMessage `json:"value,omitempty"`
 }

@@ -10,16 +10,33 @@ import (
 	cdppage "github.com/mafredri/cdp/protocol/page"
 )
 
+const (
+	pixelsPerInch = 96
+	// maxSheetInches is the longest side of a page that PDF readers show.
+	maxSheetInches = 200
+)
+
 // PDF prints the whole page into out, a piece at a time.
-func (t *Tab) PDF(ctx context.Context, out io.Writer) error {
+func (t *Tab) PDF(ctx context.Context, out io.Writer) error { return t.print(ctx, out, false) }
+
+// PDFOnOneSheet is PDF on a sheet as large as the page. A page too long for any sheet continues on the next.
+func (t *Tab) PDFOnOneSheet(ctx context.Context, out io.Writer) error { return t.print(ctx, out, true) }
+
+func (t *Tab) print(ctx context.Context, out io.Writer, oneSheet bool) error {
 	_, err := t.within(ctx, nil, func(r *run) error {
-		top, _, err := r.measure()
+		top, size, err := r.measure()
 		if err != nil {
 			return err
 		}
 		var printed cdppage.PrintToPDFReply
 		r.awaiting = "the browser to print the page"
-		args := cdppage.NewPrintToPDFArgs().SetPrintBackground(true).SetPreferCSSPageSize(true).SetTransferMode("ReturnAsStream")
+		args := cdppage.NewPrintToPDFArgs().SetPrintBackground(true).SetPreferCSSPageSize(!oneSheet).SetTransferMode("ReturnAsStream")
+		if oneSheet {
+			const slack = 1.02 // text is laid out a little differently for print
+			args.SetPaperWidth(min(maxSheetInches, size.Page.Width/pixelsPerInch))
+			args.SetPaperHeight(min(maxSheetInches, slack*size.Page.Height/pixelsPerInch))
+			args.SetMarginTop(0).SetMarginBottom(0).SetMarginLeft(0).SetMarginRight(0)
+		}
 		if err := r.link.Call(r.ctx, "Page.printToPDF", args, &printed); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bp/devtools"
+	"bp/internal/fault"
 )
 
 // Action is something to do in a tab, such as Open, Click or Fill.
@@ -42,7 +43,8 @@ func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, er
 // run is one call on a Tab.
 type run struct {
 	*Tab
-	id             string // tells the page one call from the next
+	options        Options // the Tab's, with this caller's Session and Allow
+	id             string  // tells the page one call from the next
 	ctx            context.Context
 	abort          context.CancelCauseFunc
 	answer         *Answer           // nil in a call that only reads, which answers no dialog
@@ -82,7 +84,7 @@ func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) erro
 	case <-ctx.Done():
 		return Outcome{}, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
 	}
-	r := &run{Tab: t, id: rand.Text(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
+	r := &run{Tab: t, options: t.optionsFor(ctx), id: rand.Text(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)
 	t.drain(t.link)
@@ -209,6 +211,15 @@ func (r *run) did(format string, args ...any) {
 
 func (r *run) note(text string) {
 	r.locked(func() { r.outcome.Notes = append(r.outcome.Notes, text) })
+}
+
+// advise is note with a clause that recommends remedies, as in fault.Advise.
+func (r *run) advise(text, clause string, remedies ...fault.Remedy) {
+	note := fault.Message{Text: text}.Advise(clause, remedies...)
+	r.locked(func() {
+		r.outcome.Notes = append(r.outcome.Notes, note.Text)
+		r.outcome.Advice = append(r.outcome.Advice, note.Advice...)
+	})
 }
 
 // holdObjects arranges for the handles that this run takes on a link to be released.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bp/devtools"
+	"bp/internal/fault"
 	"bp/internal/secrets"
 )
 
@@ -39,7 +40,7 @@ func (r *run) settle() error {
 	}
 	var askedForFile bool
 	if r.locked(func() { askedForFile = r.chooser != nil }); askedForFile {
-		r.note("the page asked for a file; `bp upload` gives it one")
+		r.advise("the page asked for a file", "%s gives it one", fault.Run("upload"))
 	}
 	r.reportDownloads()
 	return nil
@@ -69,7 +70,7 @@ const aboutPage = `({url: location.href, title: document.title,
 
 func (r *run) settleNavigation() error {
 	for r.loading() {
-		r.awaiting = "the page to finish loading; what has arrived can be used, as `bp snapshot` shows"
+		r.awaiting = "the page to finish loading, but what has arrived can be used"
 		if err := r.pause(100 * time.Millisecond); err != nil {
 			return err
 		}

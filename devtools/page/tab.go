@@ -62,9 +62,11 @@ type Tab struct {
 	turn    chan struct{}
 	// lastWorld is the id that bp's world last had in the main frame. It belongs to the call whose turn it is.
 	lastWorld int
+	watching  sync.Once
 
 	mu         sync.Mutex
 	mainFrame  string
+	documents  int // how many the main frame has had since the Tab was attached
 	actedWorld int // where the last target was found
 	crashed    bool
 	dialog     *Dialog // open, and unanswered

@@ -21,9 +21,9 @@ const (
 func (t *Tab) blocker() error {
 	switch {
 	case t.crashed:
-		return fmt.Errorf("%w; `bp reload` loads its page again", ErrCrashed)
+		return fault.Advise(ErrCrashed, "%s loads its page again", fault.Run("reload"))
 	case t.dialog != nil:
-		return fmt.Errorf("%w: %s; `bp dismiss` cancels it", ErrDialog, t.dialog.quote())
+		return fault.Advise(fmt.Errorf("%w: %s", ErrDialog, t.dialog.quote()), "%s answers it", fault.Run("dialog", "accept|dismiss"))
 	}
 	return nil
 }
@@ -67,7 +67,8 @@ func (r *run) diagnoseSilence(hello *devtools.Pending) {
 	r.drain(r.link)
 	r.locked(func() {
 		if !r.crashed && r.arriving == "" {
-			r.abort(fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown; `bp dismiss` cancels it", ErrDialog))
+			unknown := fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown", ErrDialog)
+			r.abort(fault.Advise(unknown, "%s cancels it", fault.Run("dismiss")))
 		}
 	})
 }
@@ -114,7 +115,7 @@ func (r *run) explain(err error) error {
 	case errors.Is(err, context.DeadlineExceeded):
 		err = r.timedOut()
 	case errors.Is(err, devtools.ErrConnLost) && r.tabIsGone():
-		err = fmt.Errorf("%w; `bp tabs` lists the open ones", ErrClosed)
+		err = fault.Advise(ErrClosed, "%s lists the open ones", fault.Run("tabs"))
 	case errors.Is(err, devtools.ErrConnLost):
 		err = fault.NoBrowser.Wrap(err)
 	default:
@@ -141,14 +142,14 @@ func (r *run) timedOut() error {
 	switch {
 	case r.arriving != "":
 		if r.sent {
-			return timeout(fmt.Sprintf("%s did not answer in time, so loading was stopped; a longer --timeout waits longer", ShowURL(r.arriving)))
+			return fault.Advise(timeout(ShowURL(r.arriving)+" did not answer in time, so loading was stopped"), "a longer %s waits longer", fault.Retry("timeout", ""))
 		}
-		return timeout(fmt.Sprintf("the tab is still waiting for %s; try again, or `bp open` another page", ShowURL(r.arriving)))
+		return fault.Advise(timeout("the tab is still waiting for "+ShowURL(r.arriving)), "try again, or load another page with %s", fault.Run("open"))
 	case r.awaiting != "":
-		return timeout("timed out waiting for " + r.awaiting)
+		return fault.Advise(timeout("timed out waiting for "+r.awaiting), "%s shows what is there", fault.Run("snapshot"))
 	}
-	return timeout(fmt.Sprintf("the page did not answer in time: a script in it may be endless, or the browser has frozen it; "+
-		"`bp activate-tab %[1]s` wakes a frozen tab, and `bp close-tab %[1]s` ends a stuck one", shortID(r.ID)))
+	return fault.Advise(timeout("the page did not answer in time: a script in it may be endless, or the browser has frozen it"),
+		"%s wakes a frozen tab, and %s ends a stuck one", fault.Run("activate-tab", shortID(r.ID)), fault.Run("close-tab", shortID(r.ID)))
 }
 
 func (r *run) tabIsGone() bool {

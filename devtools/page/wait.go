@@ -44,7 +44,7 @@ func (a Wait) perform(r *run) error {
 			met = append(met, next.description)
 			continue
 		}
-		met, r.awaiting = nil, next.description+"; `bp snapshot` shows what is there"
+		met, r.awaiting = nil, next.description
 		// A large page is left at least half of the time to itself.
 		pause = min(2*pause, 100*time.Millisecond)
 		if err := r.pause(max(pause, time.Since(began))); err != nil {

@@ -133,3 +133,18 @@ func Respell(text string, advice []Advice, speller Speller) string {
 	}
 	return text + done
 }
+
+// Message is a remark that is no error, with the advice that its text holds.
+type Message struct {
+	Text   string   `json:"text,omitempty"`
+	Advice []Advice `json:"advice,omitempty"`
+}
+
+// Advise appends a clause to the message, as the function Advise does to an error.
+func (m Message) Advise(clause string, remedies ...Remedy) Message {
+	advice := Advice{clause, remedies}
+	return Message{m.Text + adviceSeparator + advice.String(), append(slices.Clip(m.Advice), advice)}
+}
+
+// Spell returns the message's text with its remedies in a front end's terms.
+func (m Message) Spell(speller Speller) string { return Respell(m.Text, m.Advice, speller) }

@@ -163,7 +163,7 @@ var isolated sync.Once
 // puts first on PATH a "chromium" that adds the offline flags to the real one.
 func isolate(t testing.TB) {
 	isolated.Do(func() {
-		for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "BP_HOME", "BP_CONFIG", "BP_PROFILE", "BP_SESSION", "BP_ENCRYPTION_KEY"} {
+		for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "BP_HOME", "BP_CONFIG", "BP_PROFILE", "BP_SESSION", "CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "BP_ENCRYPTION_KEY"} {
 			_ = os.Unsetenv(name)
 		}
 		dir := browsertest.BuildDir(t)

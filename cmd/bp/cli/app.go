@@ -13,6 +13,7 @@ import (
 	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/sessions"
 )
 
 // defaultTimeout is the deadline of a command without --timeout. One that may launch gets launch_timeout on top.
@@ -50,7 +51,7 @@ func (a *app) checkFlags(cmd *cobra.Command, args []string) error {
 		return fault.Usage.Errorf("--timeout must be above zero, such as 30s")
 	}
 	a.profile = cmp.Or(a.profile, os.Getenv("BP_PROFILE"))
-	a.session = cmp.Or(a.session, os.Getenv("BP_SESSION"))
+	a.session = cmp.Or(a.session, os.Getenv("BP_SESSION"), sessions.DefaultName())
 	return nil
 }
 

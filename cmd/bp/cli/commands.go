@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"bp/switchboard/verbs"
 )
 
 type command struct {
@@ -12,7 +14,7 @@ type command struct {
 	build func(*app) *cobra.Command
 }
 
-// groups lists every command in the order of the help.
+// groups lists the headings of the help, each with those of its commands that are not in package verbs.
 var groups = []struct {
 	title    string
 	commands []command
@@ -28,34 +30,14 @@ var groups = []struct {
 		{"restart", newRestartCmd},
 		{"version", newVersionCmd},
 	}},
-	{"Tabs", []command{
-		{"tabs", newTabsCmd},
-		{"open-tab", newOpenTabCmd},
-		{"activate-tab", newActivateTabCmd},
-		{"close-tab", newCloseTabCmd},
+	{string(verbs.Tabs), nil},
+	{string(verbs.Navigating), nil},
+	{string(verbs.Reading), nil},
+	{string(verbs.Acting), []command{
+		{"batch", newBatchCmd},
 	}},
-	{"Pages", []command{
-		{"open", newOpenCmd},
-		{"back", newBackCmd},
-		{"forward", newForwardCmd},
-		{"reload", newReloadCmd},
-		{"snapshot", newSnapshotCmd},
-		{"find", newFindCmd},
-		{"text", newTextCmd},
-		{"click", newClickCmd},
-		{"fill", newFillCmd},
-		{"press", newPressCmd},
-		{"hover", newHoverCmd},
-		{"scroll", newScrollCmd},
-		{"drag", newDragCmd},
-		{"upload", newUploadCmd},
-		{"download", newDownloadCmd},
-		{"dismiss", newDismissCmd},
-		{"wait", newWaitCmd},
-		{"screenshot", newScreenshotCmd},
-		{"pdf", newPDFCmd},
-		{"eval", newEvalCmd},
-	}},
+	{string(verbs.Observing), nil},
+	{string(verbs.Spellings), nil},
 	{"Sign-in", []command{
 		{"login", newLoginCmd},
 		{"view", newViewCmd},
@@ -90,6 +72,11 @@ var groups = []struct {
 // Building all takes a tenth of a quick command's time.
 func addCommands(root *cobra.Command, a *app, args []string) {
 	name := firstWord(root, args)
+	if verb := verbs.Find(name); verb != nil {
+		root.AddCommand(newVerbCmd(a, verb))
+		root.CompletionOptions.DisableDefaultCmd = true
+		return
+	}
 	isNamed := func(c command) bool { return c.name == name }
 	for _, group := range groups {
 		if at := slices.IndexFunc(group.commands, isNamed); at >= 0 {
@@ -99,8 +86,11 @@ func addCommands(root *cobra.Command, a *app, args []string) {
 		}
 	}
 	for _, group := range groups {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, command := range group.commands {
+		commands := append(verbCommands(verbs.Group(group.title)), group.commands...)
+		if len(commands) > 0 {
+			root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		}
+		for _, command := range commands {
 			built := command.build(a)
 			built.GroupID = group.title
 			root.AddCommand(built)
@@ -110,6 +100,15 @@ func addCommands(root *cobra.Command, a *app, args []string) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"})
 	help.Args = knownCommand
+}
+
+func verbCommands(group verbs.Group) (commands []command) {
+	for _, verb := range verbs.All() {
+		if verb.Group == group {
+			commands = append(commands, command{verb.Name, func(a *app) *cobra.Command { return newVerbCmd(a, verb) }})
+		}
+	}
+	return commands
 }
 
 // firstWord returns the first argument after the root's own flags.

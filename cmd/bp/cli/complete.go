@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bp/devtools"
 	"bp/internal/plaintext"
 	"bp/internal/secrets"
 	"bp/launcher/browsers"
@@ -101,7 +102,7 @@ func (a *app) completeTab(cmd *cobra.Command, named []string, typed string) ([]c
 	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
-func (a *app) tabsToComplete(ctx context.Context) []switchboard.Tab {
+func (a *app) tabsToComplete(ctx context.Context) []devtools.Target {
 	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
 	defer cancel()
 	board, err := a.board()
@@ -116,7 +117,7 @@ func (a *app) tabsToComplete(ctx context.Context) []switchboard.Tab {
 	if status.State != switchboard.Running {
 		return nil
 	}
-	tabs, _ := board.Tabs(ctx, status.Browser, a.session)
+	tabs, _ := status.Browser.Tabs(ctx)
 	return tabs
 }
 

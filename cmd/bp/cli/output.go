@@ -2,13 +2,13 @@ package cli
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/term"
 
 	"bp/internal/plaintext"

@@ -9,13 +9,16 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bp/devtools/page"
+	"bp/internal/fault"
 	"bp/internal/plaintext"
 	"bp/internal/secrets"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/policy"
 )
 
 // maxTimeout is the longest that an agent may ask a call to wait.
@@ -29,15 +32,16 @@ type call struct {
 	board    *switchboard.Board
 	name     string // of the profile; it stays the same if a later call moves the connection
 	progress *progress
+	speller  fault.Speller // for the remedies in this tool's reply
 	cancels  []context.CancelFunc
 
 	replyMu sync.Mutex
 	lines   []string
-	image   *sdk.ImageContent
+	images  []sdk.Content
 }
 
 func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest, t tool) *sdk.CallToolResult {
-	c := &call{connection: conn, ctx: ctx, request: request, progress: reportProgress(ctx, request)}
+	c := &call{connection: conn, ctx: ctx, request: request, progress: reportProgress(ctx, request), speller: spellerFor(&jsonschema.Schema{})}
 	defer c.end()
 	var err error
 	if c.board, err = switchboard.Open(conn.Paths, c.remark); err == nil {
@@ -46,14 +50,14 @@ func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest
 	if c.name = conn.bind(c.board); err == nil {
 		c.board.Program = conn.Program
 		c.board.ReviveServer(ctx)
-		conn.addresses.follow(c.board)
+		conn.addresses.Follow(policy.Endpoints(c.board.Config))
 		err = t.run(c, request.Params.Arguments)
 	}
 	if errors.Is(err, errNeedRoots) {
 		return askForRoots()
 	}
 	if err != nil {
-		c.remark("Error: " + secrets.Text(err.Error()))
+		c.remark("Error: " + secrets.Text(fault.Spell(err, c.speller)))
 	}
 	c.replyMu.Lock()
 	defer c.replyMu.Unlock()
@@ -62,9 +66,7 @@ func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest
 		heading = "[no profile]"
 	}
 	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: strings.Join(append([]string{heading}, c.lines...), "\n")}}}
-	if c.image != nil {
-		result.Content = append(result.Content, c.image)
-	}
+	result.Content = append(result.Content, c.images...)
 	return result
 }
 
@@ -88,9 +90,9 @@ func (c *call) sayf(format string, args ...any) {
 	c.show(plaintext.Line(fmt.Sprintf(format, args...)))
 }
 
-// remark adds a message that was written for the command line.
+// remark adds a message that may quote a page.
 func (c *call) remark(message string) {
-	c.show(plaintext.Block(forAgents(message)))
+	c.show(plaintext.Block(message))
 }
 
 // deadline is the argument of the tools that may have to wait long.
@@ -146,7 +148,7 @@ func (c *call) chosenOrFirst() (*config.Profile, error) {
 	}
 	c.moveTo(profile.Name)
 	if c.board, err = c.board.Reload(); err == nil {
-		c.addresses.follow(c.board)
+		c.addresses.Follow(policy.Endpoints(c.board.Config))
 	}
 	return profile, err
 }
@@ -163,7 +165,7 @@ func (c *call) connect() (*switchboard.Browser, error) {
 		return nil, err
 	}
 	// browser_status tells of settings that need a restart, so every call need not.
-	return c.visit(c.board.Quiet().Connect(c.ctx, profile))
+	return c.board.Quiet().Connect(c.ctx, profile)
 }
 
 // start returns the profile's browser, launching it if need be.
@@ -172,18 +174,23 @@ func (c *call) start(mode switchboard.Mode) (*switchboard.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.visit(c.board.Quiet().Start(c.ctx, profile, mode))
+	return c.announceLaunch(c.board.Quiet().Start(c.ctx, profile, mode))
 }
 
-func (c *call) visit(browser *switchboard.Browser, err error) (*switchboard.Browser, error) {
+func (c *call) announceLaunch(browser *switchboard.Browser, err error) (*switchboard.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
 	if browser.Launched {
 		c.sayf("started the browser, %s", describeMode(browser.Instance.Headless))
 	}
-	c.locked(func() { c.visited[browser.Profile.Name] = visit{c.board, browser} })
 	return browser, nil
+}
+
+// guardNewTabs guards each background tab that the rest of the call opens. The function says why one of them was stopped.
+func (c *call) guardNewTabs() (refusal func() error) {
+	c.ctx, refusal = c.addresses.GuardNewTabs(c.ctx)
+	return refusal
 }
 
 func describeMode(headless bool) string {

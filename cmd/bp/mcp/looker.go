@@ -23,7 +23,7 @@ type lookerArgs struct {
 }
 
 func lookerExport(c *call, args lookerArgs) error {
-	address, err := c.addresses.vetTyped(args.ReportURL)
+	address, err := c.addresses.VetTyped(args.ReportURL)
 	if err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func lookerExport(c *call, args lookerArgs) error {
 	if err != nil {
 		return err
 	}
-	refusal := c.fenceNewTabs()
+	refusal := c.guardNewTabs()
 	result, err := looker.Export(c.ctx, browser.Endpoint, request)
 	if err != nil {
 		return cmp.Or(refusal(), err)

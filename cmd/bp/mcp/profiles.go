@@ -3,10 +3,14 @@ package mcp
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"bp/devtools"
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/sessions"
 	"bp/switchboard/signin"
 )
 
@@ -44,7 +48,7 @@ func browserProfile(c *call, args profileArgs) error {
 	if err != nil {
 		return err
 	}
-	if _, err := c.visit(c.board.Start(c.ctx, profile, switchboard.AsConfigured)); err != nil {
+	if _, err := c.announceLaunch(c.board.Start(c.ctx, profile, switchboard.AsConfigured)); err != nil {
 		return err
 	}
 	if args.MakeActive {
@@ -121,7 +125,7 @@ func browserStatus(c *call, _ struct{}) error {
 	status := c.board.Status(c.ctx, profile)
 	c.sayf("state: %s", describeStatus(status))
 	if status.Err != nil {
-		c.remark(status.Err.Error())
+		c.remark(fault.Spell(status.Err, c.speller))
 	}
 	c.board.NoteChanges(profile, status.Changed)
 	if others := c.otherProfiles(); len(others) > 0 {
@@ -140,6 +144,21 @@ func browserStatus(c *call, _ struct{}) error {
 	}
 	c.sayf("Google: %s", signin.GoogleAccounts(c.ctx, browser.Endpoint))
 	return nil
+}
+
+func (c *call) sayCurrentTab(browser *switchboard.Browser) error {
+	open, err := browser.Tabs(c.ctx)
+	current := c.board.CurrentTab(browser, c.session)
+	switch at := slices.IndexFunc(open, func(tab devtools.Target) bool { return tab.ID == current }); {
+	case err != nil:
+	case at < 0:
+		c.sayf("your tab: none yet; navigate makes one")
+	case c.addresses.VetTab(open[at].URL) != nil:
+		c.sayf("your tab: at an address that is off limits; navigate leaves it")
+	default:
+		c.sayf("your tab: %s", sessions.Describe(open[at]))
+	}
+	return err
 }
 
 func (c *call) otherProfiles() (names []string) {

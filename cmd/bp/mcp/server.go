@@ -15,6 +15,7 @@ import (
 
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/policy"
 )
 
 const instructions = `bp drives the user's own signed-in browsers, each under a profile name. Call browser_status first, and check that the profile is the one meant. ` +
@@ -36,34 +37,32 @@ type Options struct {
 // connection is what lasts between one client's calls.
 type connection struct {
 	Options
-	session   switchboard.Session
-	addresses addressGuard
+	session   string
+	addresses policy.Addresses
 
 	mu           sync.Mutex
 	profile      string // empty until the first call that finds one active
 	disconnected bool
-	visited      map[string]visit // by profile
-	fence        *fence
-	seen         sight
-	logins       map[string]*pendingLogin // by profile
+	reached      map[string]reachedProfile // by name
+	logins       map[string]*pendingLogin  // by profile
 }
 
-// visit is a browser in which the session may hold a tab.
-type visit struct {
+// reachedProfile is one in which the connection has a session.
+type reachedProfile struct {
 	board   *switchboard.Board
-	browser *switchboard.Browser
+	profile *config.Profile
 }
 
 // Serve answers one client until its input or ctx ends. Browsers and tabs stay open.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
-	conn := &connection{Options: opts, profile: opts.Profile, visited: map[string]visit{}, logins: map[string]*pendingLogin{}}
-	conn.session.Name, conn.session.Allow = "mcp-"+strings.ToLower(rand.Text()[:8]), conn.addresses.vetDocument
+	conn := &connection{Options: opts, profile: opts.Profile, reached: map[string]reachedProfile{}, logins: map[string]*pendingLogin{}}
+	conn.session = "mcp-" + strings.ToLower(rand.Text()[:8])
 	defer conn.close(context.WithoutCancel(ctx))
 
 	server := sdk.NewServer(&sdk.Implementation{Name: "bp", Version: opts.Program.Release}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	for _, t := range slices.Concat(profileTools(), tabTools(), readingTools(), actingTools(), fileTools(), signInTools(), lookerTools()) {
+	for _, t := range slices.Concat(profileTools(), verbTools(), batchTools(), signInTools(), lookerTools()) {
 		server.AddTool(t.listing, func(callCtx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			callCtx, cancel := context.WithCancel(callCtx)
 			defer cancel()
@@ -82,10 +81,8 @@ type keptOpen struct{ io.Writer }
 func (keptOpen) Close() error { return nil }
 
 func (conn *connection) close(ctx context.Context) {
-	conn.fence.close()
-	conn.session.Close()
-	for _, visit := range conn.visited {
-		_ = visit.board.EndSession(visit.browser, conn.session.Name)
+	for _, reached := range conn.reached {
+		_ = conn.clientOf(reached.board).Leave(ctx, reached.profile) // a keeper also notices by itself that this process has gone
 	}
 	for _, login := range conn.logins {
 		login.abandon(ctx)

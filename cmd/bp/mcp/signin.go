@@ -47,7 +47,7 @@ func (c *call) optionalURL(typed string) (string, error) {
 	if typed == "" {
 		return "", nil
 	}
-	return c.addresses.vetTyped(typed)
+	return c.addresses.VetTyped(typed)
 }
 
 type loginArgs struct {
@@ -69,13 +69,13 @@ func loginBegin(c *call, args loginArgs) error {
 		c.announce(earlier.Login)
 		return errors.New("that sign-in is still under way; login_finish ends it")
 	}
-	refusal := c.fenceNewTabs()
+	refusal := c.guardNewTabs()
 	login, err := signin.BeginLogin(c.ctx, c.board, profile, signin.LoginOptions{URL: address, View: args.View})
 	if err != nil {
 		return cmp.Or(refusal(), err)
 	}
 	if login.View != nil {
-		c.addresses.listeners.forget(login.View.Port())
+		c.addresses.Forget(login.View.Port())
 	}
 	c.locked(func() { c.logins[c.name] = &pendingLogin{login, c.board} })
 	c.announce(login)
@@ -124,7 +124,7 @@ func loginFinish(c *call, args finishArgs) error {
 		return errors.New("no sign-in is under way in this profile; login_begin starts one")
 	}
 	c.progress.report("Saving the login", 0)
-	c.fenceNewTabs() // the agent's address may be loaded again, to confirm the sign-in
+	c.guardNewTabs() // the agent's address may be loaded again, to confirm the sign-in
 	// A login is not lost because the agent stopped waiting for it.
 	saving, cancel := context.WithTimeout(context.WithoutCancel(c.ctx), finishTimeout+c.board.Config.LaunchTimeout)
 	defer cancel()
@@ -160,7 +160,7 @@ func healthCheck(c *call, args healthArgs) error {
 	if address == "" && (profile.Health == nil || profile.Health.URL == "") {
 		return errors.New("the profile has no health page; give the url of a page that only a signed-in user sees")
 	}
-	refusal := c.fenceNewTabs()
+	refusal := c.guardNewTabs()
 	result, err := signin.Check{URL: address, Expect: args.Expect, Timeout: c.Timeout}.Run(c.ctx, c.board.Quiet(), profile)
 	if stopped := refusal(); stopped != nil {
 		return fmt.Errorf("the page leads elsewhere: %w", stopped)

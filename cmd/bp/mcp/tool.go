@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -11,41 +10,59 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/segmentio/encoding/json"
+
+	"bp/switchboard/verbs"
 )
 
-// effect is the worst that a tool can do, which clients use to decide when to ask the user.
-type effect int
-
+// The effects, for short.
 const (
-	reads    effect = iota
-	adds            // it changes something, and nothing is lost by it
-	destroys        // it may submit, delete or overwrite
+	reads    = verbs.Reads
+	adds     = verbs.Acts
+	destroys = verbs.Destroys
 )
+
+// arguments are those of a call, checked against its tool's schema.
+type arguments = map[string]any
 
 type tool struct {
 	listing *sdk.Tool
-	run     func(c *call, arguments json.RawMessage) error
+	run     func(c *call, raw []byte) error
 }
 
-// define makes a tool whose arguments are the fields of A. Besides the tags
-// that jsonschema reads, `enum:"a b"` lists a field's values.
-func define[A any](name string, worst effect, description string, run func(*call, A) error) tool {
-	schema := schemaOf[A]()
+// define makes a tool that is no page verb. Its arguments are the fields of A.
+// Besides the tags that jsonschema reads, `enum:"a b"` lists a field's values.
+func define[A any](name string, worst verbs.Effect, description string, run func(*call, A) error) tool {
+	return newTool(name, worst, description, schemaOf[A](), func(c *call, given arguments) error {
+		var args A
+		encoded, err := json.Marshal(given)
+		if err == nil {
+			err = json.Unmarshal(encoded, &args)
+		}
+		if err != nil {
+			return fmt.Errorf("nothing was done: %w", err)
+		}
+		return run(c, args)
+	})
+}
+
+func newTool(name string, worst verbs.Effect, description string, schema *jsonschema.Schema, run func(*call, arguments) error) tool {
 	listing := &sdk.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: worst == reads}}
 	if worst != reads {
 		listing.Annotations.DestructiveHint = new(worst == destroys)
 	}
 	resolve := sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) })
-	return tool{listing, func(c *call, arguments json.RawMessage) error {
+	return tool{listing, func(c *call, raw []byte) error {
+		c.speller = spellerFor(schema)
 		resolved, err := resolve()
 		if err != nil {
 			return err
 		}
-		var args A
-		if err := decode(arguments, resolved, &args); err != nil {
+		given, err := decode(raw, resolved)
+		if err != nil {
 			return fmt.Errorf("nothing was done: %w; %s takes %s", err, name, describeArguments(schema))
 		}
-		return run(c, args)
+		return run(c, given)
 	}}
 }
 
@@ -75,25 +92,27 @@ func schemaOf[A any]() *jsonschema.Schema {
 	return schema
 }
 
-func decode(arguments json.RawMessage, schema *jsonschema.Resolved, into any) error {
-	if len(arguments) == 0 {
-		arguments = json.RawMessage("{}")
+func decode(raw []byte, schema *jsonschema.Resolved) (arguments, error) {
+	var given arguments
+	if len(raw) > 0 {
+		if err := json.Unmarshal(raw, &given); err != nil {
+			return nil, fmt.Errorf("the arguments are not an object: %w", err)
+		}
 	}
-	given := map[string]any{}
-	if err := json.Unmarshal(arguments, &given); err != nil {
-		return fmt.Errorf("the arguments are not an object: %w", err)
+	if given == nil {
+		given = arguments{}
 	}
 	// Some models send null for each argument that they leave out.
 	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
 	for name := range given {
 		if schema.Schema().Properties[name] == nil {
-			return fmt.Errorf("there is no argument %.60q", name)
+			return nil, fmt.Errorf("there is no argument %.60q", name)
 		}
 	}
 	if err := schema.Validate(given); err != nil {
-		return fmt.Errorf("%.300s", strings.NewReplacer("validating root: ", "", "validating /properties/", "", "enum: ", "", "does not equal any of:", "is not one of").Replace(err.Error()))
+		return nil, fmt.Errorf("%.300s", strings.NewReplacer("validating root: ", "", "validating /properties/", "", "enum: ", "", "does not equal any of:", "is not one of").Replace(err.Error()))
 	}
-	return json.Unmarshal(arguments, into)
+	return given, nil
 }
 
 func describeArguments(schema *jsonschema.Schema) string {

@@ -24,7 +24,7 @@ func TestToolList(t *testing.T) {
 	a := newUser(t).goAgent(t, nil)
 	listed, err := a.session.ListTools(t.Context(), nil)
 	check(t, err)
-	if encoded, _ := json.Marshal(listed.Tools); len(encoded) > 10_000 {
+	if encoded, _ := json.Marshal(listed.Tools); len(encoded) > 12_000 {
 		t.Errorf("the tool list has %d bytes", len(encoded))
 	}
 	promised := map[string]string{

@@ -1,0 +1,26 @@
+package mcp
+
+func batchTools() []tool {
+	return []tool{
+		define("batch", destroys, `Run bp commands in order, quoted as in a shell, until one fails: ["fill e1 'a b'", "check e2", "click e3", "wait --text Done", "find Total"]. `+
+			"Replies with the page's changes once.", batch),
+	}
+}
+
+type batchArgs struct {
+	Commands []string `json:"commands"`
+}
+
+func batch(c *call, args batchArgs) error {
+	c.speller = spellInBatch
+	client := c.client()
+	steps, err := client.Batch(c.ctx, args.Commands)
+	c.noteReached(client)
+	for _, step := range steps {
+		c.showResult(&step.Result)
+	}
+	if err == nil {
+		c.sayf("all %d steps are done", len(steps))
+	}
+	return err
+}

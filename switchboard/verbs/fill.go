@@ -1,0 +1,39 @@
+package verbs
+
+import (
+	"context"
+
+	"bp/devtools/page"
+	"bp/switchboard/sessions"
+)
+
+func init() {
+	register(&Verb{
+		Name: "fill", Group: Acting, Effect: Destroys, Tab: sessions.Acting,
+		Short: "Set a field, select, checkbox or editor",
+		Long: `Set any control, and check that it holds the value: text, a date, a rich editor, a select (by label or value) or a checkbox (true or false).
+A VALUE of - is read from standard input, which keeps a password out of the process list.
+` + targetHelp,
+		Example: `  bp fill e3 'blue widgets' --submit
+  bp fill '#country' Norway
+  bp fill '#password' - < password.txt
+  bp fill e7 -- -12.5`,
+		Tools: []Tool{{
+			Name: "type_text", Args: "ref|selector=target! text=value! submit keys accept",
+			Description: `Set a control's whole value: a field, editor, date, select (option label) or checkbox ("true", "false"). Never a password.`,
+		}},
+		New: func() Args { return &fill{} },
+	})
+}
+
+type fill struct {
+	Target string `arg:"TARGET"`
+	Value  string `arg:"VALUE" stdin:"true"`
+	Submit bool   `flag:"submit" help:"press Enter afterwards" hint:"then press Enter"`
+	Keys   bool   `flag:"keys" help:"type key by key, for pages that watch the keys" hint:"type key by key"`
+	ActionFlags
+}
+
+func (a *fill) Run(ctx context.Context, c *Call) error {
+	return c.Act(ctx, page.Fill{Target: a.Target, Value: a.Value, Submit: a.Submit, Keys: a.Keys}, a.ActionFlags)
+}

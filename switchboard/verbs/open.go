@@ -1,0 +1,39 @@
+package verbs
+
+import (
+	"context"
+
+	"bp/devtools/page"
+	"bp/switchboard/sessions"
+)
+
+func init() {
+	register(&Verb{
+		Name: "open", Aliases: []string{"navigate", "goto"}, Group: Navigating, Effect: Acts, Tab: sessions.Opening, Launches: true,
+		Short: "Load a page in the session's tab, and wait for it",
+		Long: `Load a page in the session's current tab, and return when it has loaded. It starts the browser, and makes a tab, if need be.
+URL may also be the path of a local file. A network error fails. An HTTP error status is reported.`,
+		Example: `  bp open example.com
+  bp open --session research localhost:3000/docs
+  bp open ./dist/index.html`,
+		Tools: []Tool{{
+			Name: "navigate", Args: "url! accept timeout",
+			Description: "Load url in your tab (starting the browser if need be), or go through its history. Waits for the page and shows its start.",
+		}},
+		New: func() Args { return &open{} },
+	})
+}
+
+type open struct {
+	URL string `arg:"URL"`
+	ActionFlags
+}
+
+func (a *open) Check(c *Client) (err error) {
+	a.URL, err = c.Address(a.URL)
+	return err
+}
+
+func (a *open) Run(ctx context.Context, c *Call) error {
+	return c.Act(ctx, page.Open{URL: a.URL}, a.ActionFlags)
+}

@@ -1,0 +1,45 @@
+package verbs
+
+import (
+	"context"
+
+	"bp/devtools/page"
+	"bp/internal/fault"
+	"bp/switchboard/sessions"
+)
+
+func init() {
+	register(&Verb{
+		Name: "wait", Group: Reading, Effect: Reads, Tab: sessions.Reading,
+		Short: "Wait for a text, a URL or an element",
+		Long:  "Wait until every condition holds, across navigations, or fail at the deadline.",
+		Example: `  bp wait --text 'Order placed'
+  bp wait --url /dashboard --gone .spinner --timeout 1m`,
+		Tools: []Tool{{
+			Name: "wait_for", Args: "text url selector gone timeout",
+			Description: "Wait until all the given conditions hold. Actions already wait for page loads.",
+		}},
+		New: func() Args { return &wait{} },
+	})
+}
+
+type wait struct {
+	Text     string `flag:"text" help:"the page shows this text, in any case" hint:"the page shows it"`
+	URL      string `flag:"url" help:"the URL holds this text, or matches it whole if it has a *" hint:"the URL holds it"`
+	Selector string `flag:"selector" help:"this TARGET is visible" hint:"it is visible"`
+	Gone     string `flag:"gone" help:"this TARGET, or text, is no longer visible" hint:"text, ref or selector that must vanish"`
+	ActionFlags
+}
+
+func (a *wait) action() page.Wait {
+	return page.Wait{Text: a.Text, URL: a.URL, Selector: a.Selector, Gone: a.Gone}
+}
+
+func (a *wait) Check(*Client) error {
+	if a.action() == (page.Wait{}) {
+		return fault.Advise(fault.Usage.Errorf("there is nothing to wait for"), "give a condition, such as %s or %s", fault.Retry("text", ""), fault.Retry("url", ""))
+	}
+	return nil
+}
+
+func (a *wait) Run(ctx context.Context, c *Call) error { return c.Act(ctx, a.action(), a.ActionFlags) }
