@@ -23,8 +23,9 @@ import (
 )
 
 func (r rig) foreignRequests(t *testing.T) {
-	view := r.serve(t, liveview.Options{Tab: r.newTab(t), URL: r.site + "/form.html"})
+	view := r.handOver(t, liveview.Task{Tab: r.newTab(t), URL: r.site + "/form.html"})
 	own, token, _ := strings.Cut(view.URL(), "/?")
+	assets := "/assets/" + strings.TrimPrefix(token, "token=")
 	status := func(path, host, origin string) int {
 		request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, own+path, nil)
 		request.Host = host
@@ -43,7 +44,7 @@ func (r rig) foreignRequests(t *testing.T) {
 		_ = response.Body.Close()
 		return response.StatusCode
 	}
-	for path, welcome := range map[string]int{"/?" + token: 200, "/view.js": 200, "/socket?" + token: 101} {
+	for path, welcome := range map[string]int{"/?" + token: 200, assets + "/view.js": 200, "/socket?" + token: 101} {
 		for _, c := range []struct {
 			host, origin string
 			want         int
@@ -63,19 +64,38 @@ func (r rig) foreignRequests(t *testing.T) {
 			}
 		}
 	}
-	for _, path := range []string{"/", "/index.html", "/socket", "/?token=", "/socket?token=WRONG", "/?" + token + "X"} {
+	for _, path := range []string{"/", "/view.html", "/view.js", "/assets/", "/assets//view.js", "/assets/WRONG/view.js", "/upload", "/download?id=1", "/socket", "/?token=", "/socket?token=WRONG", "/?" + token + "X"} {
 		if got := status(path, "", ""); got != http.StatusForbidden {
 			t.Errorf("%s: got %d without the token", path, got)
 		}
 	}
 }
 
+// stallingConn holds back what it reads while its lock is taken.
+type stallingConn struct {
+	net.Conn
+	stall *sync.RWMutex
+}
+
+func (c stallingConn) Read(into []byte) (int, error) {
+	length, err := c.Conn.Read(into)
+	c.stall.RLock()
+	defer c.stall.RUnlock()
+	return length, err
+}
+
 func (r rig) reconnects(t *testing.T) {
 	tab := r.newTab(t)
-	view := r.serve(t, liveview.Options{Tab: tab, URL: r.site + "/form.html"})
+	view := r.handOver(t, liveview.Task{Tab: tab, URL: r.site + "/form.html"})
 	link, _ := url.Parse(view.URL())
 	var open sync.Map
-	tunnel := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: link.Host}))
+	var stall sync.RWMutex
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: link.Host})
+	proxy.Transport = &http.Transport{Dial: func(network, address string) (net.Conn, error) {
+		conn, err := net.Dial(network, address)
+		return stallingConn{conn, &stall}, err
+	}}
+	tunnel := httptest.NewUnstartedServer(proxy)
 	tunnel.Config.ConnState = func(conn net.Conn, state http.ConnState) {
 		if state == http.StateHijacked {
 			open.Store(conn, nil)
@@ -87,6 +107,14 @@ func (r rig) reconnects(t *testing.T) {
 	s := r.join(t, tab, view, tunnel.URL+link.RequestURI())
 	s.clickOn("#confirm-it")
 	s.Sees("#dialog", "Trust")
+	func() {
+		stall.Lock()
+		defer stall.Unlock()
+		s.Sees("#notice", "stalled")
+		s.WaitFor(`document.body.dataset.link !== "live"`)
+	}()
+	s.WaitFor(`document.body.dataset.link === "live"`)
+
 	s.WaitFor(`!new MutationObserver(() => (window.said += notice.textContent)).observe(notice, {childList: true})`)
 	for conn := range open.Range {
 		_ = conn.(io.Closer).Close()
@@ -99,7 +127,7 @@ func (r rig) reconnects(t *testing.T) {
 // frames speaks to the server as its page does, but chooses when a frame counts as drawn.
 func (r rig) frames(t *testing.T) {
 	tab := r.newTab(t)
-	view := r.serve(t, liveview.Options{Tab: tab, URL: r.site + "/plain.html"})
+	view := r.handOver(t, liveview.Task{Tab: tab, URL: r.site + "/plain.html"})
 	liveviewtest.Middle(t, r.remote.Endpoint, tab, "#plain")
 	socket, _, err := websocket.DefaultDialer.Dial(strings.NewReplacer("http", "ws", "/?", "/socket?").Replace(view.URL()), nil) //nolint:bodyclose // the body is a buffer
 	if err != nil {

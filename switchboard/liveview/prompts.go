@@ -2,28 +2,29 @@ package liveview
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/mafredri/cdp/protocol/fetch"
 	"github.com/mafredri/cdp/protocol/page"
-	"github.com/mafredri/cdp/protocol/runtime"
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/devtools/intercept"
+	"bp/internal/secrets"
 )
 
 // prompt is something that the browser would draw outside the page, where no
 // screencast sees it. The view's own page draws it instead.
 type prompt struct {
 	ID int `json:"id"`
-	// Kind is a JavaScript dialog's type, or "list", "password", "passkey" or "file".
+	// Kind is a JavaScript dialog's type, or "list", "suggestions", "picker", "password", "passkey" or "file".
 	Kind    string          `json:"kind"`
 	From    string          `json:"from,omitempty"`
 	Message string          `json:"message,omitempty"`
 	Text    string          `json:"text,omitempty"`
-	List    json.RawMessage `json:"list,omitempty"` // passed from watch.js to the page unread
+	Choice  json.RawMessage `json:"choice,omitempty"`
+	Files   *fileRequest    `json:"files,omitempty"`
 
+	agents bool // an agent caused it, so the view's end leaves it to that agent
 	settle func(context.Context, answer)
 }
 
@@ -36,110 +37,121 @@ type answer struct {
 	Choice   int
 }
 
+func isDialog(kind string) bool { return page.DialogType(kind).Valid() }
+
+// isBlocked reports whether the tab draws nothing for now. It needs the view's lock.
+func (t *tab) isBlocked() bool {
+	return t.Trouble != "" || slices.ContainsFunc(t.prompts, func(p *prompt) bool { return isDialog(p.Kind) || p.Kind == "password" })
+}
+
+// ask shows a prompt in place of any other of its kind.
 func (t *tab) ask(p *prompt) {
-	t.stage.change(func() {
-		t.stage.prompts++
-		p.ID, t.prompts = t.stage.prompts, append(t.prompts, p)
-		t.stage.shown = t // a dialog also blocks the other tabs of its site
+	b := t.view
+	t.withdraw(p.Kind)
+	b.update(func() {
+		b.promptID++
+		p.ID, t.prompts = b.promptID, append(t.prompts, p)
+		p.agents = b.task == nil && !t.personActedWithin(navigationLife)
+		if !p.agents && b.shown != t {
+			b.pick(t.id) // a dialog also blocks the other tabs of its site
+		}
 	})
 }
 
-func (t *tab) answer(reply answer) {
-	var asked *prompt
-	t.stage.change(func() {
-		if i := slices.IndexFunc(t.prompts, func(p *prompt) bool { return p.ID == reply.Prompt }); i >= 0 {
-			asked = t.prompts[i]
+// askIfPersons is ask for what the browser would open only for a click, which may have been an agent's.
+func (t *tab) askIfPersons(p *prompt) {
+	t.view.mu.Lock()
+	persons := t.personActedWithin(activationLife)
+	t.view.mu.Unlock()
+	if persons {
+		t.ask(p)
+	}
+}
+
+func (t *tab) takePrompt(id int) (taken *prompt) {
+	t.view.update(func() {
+		if i := slices.IndexFunc(t.prompts, func(p *prompt) bool { return p.ID == id }); i >= 0 {
+			taken = t.prompts[i]
 			t.prompts = slices.Delete(t.prompts, i, i+1)
 		}
 	})
-	if asked != nil {
-		asked.settle(t.stage.ctx, reply)
+	return taken
+}
+
+func (t *tab) answer(from *viewer, reply answer) {
+	if asked := t.takePrompt(reply.Prompt); asked != nil {
+		t.notePerson(from)
+		ctx, cancel := context.WithTimeout(t.view.ctx, answerTimeout)
+		defer cancel()
+		asked.settle(ctx, reply)
 	}
 }
 
-// withdraw drops the prompts that the tab has just closed by itself.
-func (t *tab) withdraw(closed func(kind string) bool) {
-	t.stage.change(func() {
-		t.prompts = slices.DeleteFunc(t.prompts, func(p *prompt) bool { return closed(p.Kind) })
+// withdraw drops the prompts of those kinds, which no longer wait for the person.
+func (t *tab) withdraw(kinds ...string) {
+	t.view.update(func() {
+		t.prompts = slices.DeleteFunc(t.prompts, func(p *prompt) bool { return slices.Contains(kinds, p.Kind) })
 	})
 }
 
-func (t *tab) trackPrompts(conn *devtools.Conn, event devtools.Event) {
-	switch event.Method {
-	case "Page.javascriptDialogOpening":
-		var dialog struct{ Type, URL, Message, DefaultPrompt string }
-		if conn == t.conn && event.Decode(&dialog) == nil {
-			t.ask(&prompt{Kind: dialog.Type, From: dialog.URL, Message: dialog.Message, Text: dialog.DefaultPrompt, settle: func(ctx context.Context, reply answer) {
-				_ = conn.Call(ctx, "Page.handleJavaScriptDialog", page.NewHandleJavaScriptDialogArgs(reply.Accept).SetPromptText(reply.Text), nil)
-			}})
+// cancelPrompts leaves nothing of the person's open that would block the tab.
+func (t *tab) cancelPrompts(ctx context.Context) {
+	var open []*prompt
+	t.view.update(func() { open, t.prompts = t.prompts, nil })
+	for _, p := range slices.Backward(open) {
+		if !p.agents {
+			p.settle(ctx, answer{})
 		}
-	case "Page.javascriptDialogClosed":
-		t.withdraw(func(kind string) bool { return page.DialogType(kind).Valid() })
-	case "Page.fileChooserOpened":
-		t.ask(&prompt{Kind: "file", settle: func(context.Context, answer) {}})
-	case "Fetch.requestPaused":
-		var paused struct{ RequestID fetch.RequestID }
-		if event.Decode(&paused) == nil {
-			t.send("Fetch.continueRequest", fetch.NewContinueRequestArgs(paused.RequestID))
-		}
-	case "Fetch.authRequired":
-		t.askForPassword(event)
-	case "Runtime.bindingCalled":
-		t.takeReport(conn, event)
 	}
 }
 
-// askForPassword stands in for the browser's box for HTTP authentication.
-func (t *tab) askForPassword(event devtools.Event) {
-	var asked struct {
-		RequestID     string
-		AuthChallenge struct{ Source, Origin string }
-	}
-	if event.Decode(&asked) != nil {
+func (t *tab) trackDialog(conn *devtools.Conn, event devtools.Event) {
+	if event.Method == "Page.javascriptDialogClosed" {
+		t.withdraw("alert", "confirm", "prompt", "beforeunload")
 		return
 	}
-	respond := func(ctx context.Context, response params) {
-		_ = t.conn.Call(ctx, "Fetch.continueWithAuth", params{"requestId": asked.RequestID, "authChallengeResponse": response}, nil)
-	}
-	if asked.AuthChallenge.Source == "Proxy" { // whoever holds the profile's proxy credentials answers that
-		respond(t.stage.ctx, params{"response": "Default"})
+	var dialog page.JavascriptDialogOpeningReply
+	if conn != t.conn || event.Decode(&dialog) != nil {
 		return
 	}
-	t.ask(&prompt{Kind: "password", From: asked.AuthChallenge.Origin, settle: func(ctx context.Context, reply answer) {
+	asked := &prompt{Kind: string(dialog.Type), From: secrets.URL(dialog.URL), Message: dialog.Message, settle: func(ctx context.Context, reply answer) {
+		_ = conn.Call(ctx, "Page.handleJavaScriptDialog", page.NewHandleJavaScriptDialogArgs(reply.Accept).SetPromptText(reply.Text), nil)
+	}}
+	if dialog.DefaultPrompt != nil {
+		asked.Text = *dialog.DefaultPrompt
+	}
+	t.ask(asked)
+}
+
+// askForChoice stands in for a drop-down list, a field's suggestions, or a date or colour picker.
+func (t *tab) askForChoice(from document, got report) {
+	t.askIfPersons(&prompt{Kind: got.Kind, Choice: got.Choice, settle: func(ctx context.Context, reply answer) {
 		if reply.Accept {
-			respond(ctx, params{"response": "ProvideCredentials", "username": reply.Text, "password": reply.Password})
-		} else {
-			respond(ctx, params{"response": "CancelAuth"})
+			from.send(ctx, "choose", reply.Choice, reply.Text)
 		}
 	}})
 }
 
-// takeReport acts on a message from watch.js.
-func (t *tab) takeReport(conn *devtools.Conn, event devtools.Event) {
-	var called runtime.BindingCalledReply
-	var report struct {
-		Kind, Cursor string
-		List         json.RawMessage
+// askForPassword stands in for the browser's box for HTTP authentication.
+func (t *tab) askForPassword(ctx context.Context, challenge *intercept.Challenge) intercept.AuthAnswer {
+	t.view.mu.Lock()
+	persons := t.view.task != nil || t.personActedWithin(navigationLife)
+	t.view.mu.Unlock()
+	if challenge.FromProxy() || !persons { // whoever holds the profile's proxy credentials answers a proxy
+		return intercept.LeaveAuth()
 	}
-	if event.Decode(&called) != nil || called.Name != binding || json.Unmarshal([]byte(called.Payload), &report) != nil {
-		return
+	replies := make(chan answer, 1)
+	asked := &prompt{Kind: "password", From: challenge.AuthChallenge.Origin, settle: func(_ context.Context, reply answer) { replies <- reply }}
+	if challenge.Repeated {
+		asked.Message = "That user name or password was not accepted."
 	}
-	tell := func(ctx context.Context, call string) {
-		conn.Send(ctx, "Runtime.evaluate", runtime.NewEvaluateArgs("bpView."+call).SetContextID(called.ExecutionContextID).SetUserGesture(true))
+	t.ask(asked)
+	select {
+	case reply := <-replies:
+		if reply.Accept {
+			return intercept.Credentials(reply.Text, reply.Password)
+		}
+	case <-ctx.Done():
 	}
-	switch report.Kind {
-	case "cursor":
-		t.stage.change(func() { t.Cursor = report.Cursor })
-	case "list":
-		tell(t.stage.ctx, "heard()")
-		t.ask(&prompt{Kind: "list", List: report.List, settle: func(ctx context.Context, reply answer) {
-			if reply.Accept {
-				tell(ctx, fmt.Sprintf("choose(%d)", reply.Choice))
-			}
-		}})
-	case "passkey":
-		t.ask(&prompt{Kind: "passkey", settle: func(ctx context.Context, _ answer) { tell(ctx, "cancelPasskey()") }})
-	case "passkey-over":
-		t.withdraw(func(kind string) bool { return kind == "passkey" })
-	}
+	return intercept.CancelAuth()
 }

@@ -12,7 +12,7 @@ func (r rig) dialogs(t *testing.T) {
 	s := r.open(t, r.site+"/form.html")
 	s.clickOn("#confirm-it")
 	s.Sees("#dialog", "Trust <b>this</b> device?")
-	s.photograph("confirm")
+	s.Photograph("confirm")
 	s.Click("#dialog-cancel")
 	s.expect("result.value", "false")
 
@@ -31,7 +31,7 @@ func (r rig) dialogs(t *testing.T) {
 }
 
 func (r rig) earlierDialog(t *testing.T) {
-	tab := browsertest.Open(t, r.remote.Endpoint, r.otherSite+"/form.html")
+	tab := r.agentsTab(t, r.otherSite+"/form.html")
 	other, err := r.remote.DialTarget(t.Context(), tab)
 	if err != nil {
 		t.Fatal(err)
@@ -44,7 +44,7 @@ func (r rig) earlierDialog(t *testing.T) {
 	}
 	other.Close()
 
-	view := r.serve(t, liveview.Options{Tab: tab})
+	view := r.handOver(t, liveview.Task{Tab: tab})
 	s := session{Person: liveviewtest.Visit(t, r.own.Endpoint, view.URL()), t: t, remote: r.remote, tab: tab}
 	s.Sees("#notice", "does not answer")
 	s.Click("#reload")
@@ -57,23 +57,23 @@ func (r rig) earlierDialog(t *testing.T) {
 func (r rig) lists(t *testing.T) {
 	s := r.open(t, r.site+"/form.html")
 	s.clickOn("#region")
-	s.Sees("#list optgroup", "Norway")
-	s.photograph("list")
-	s.Click("#list optgroup option:last-child")
+	s.Sees("#list .group", "Europe")
+	s.Photograph("list")
+	s.Click("#list :last-child")
 	s.expect("result.value", "no")
 
-	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.WaitFor(`list.hidden`)
 	s.Press(" ", 0)
 	s.Sees("#list", "Norway")
 	s.Press("Home", 0)
 	s.Press("Enter", 0)
 	s.expect("result.value", "any")
 
-	s.WaitFor(`document.querySelector("#shade").hidden`)
+	s.WaitFor(`list.hidden`)
 	s.expect("frameReady", "true")
 	s.clickOn("iframe") // another site's, filled by a list
-	s.Sees("#list option:last-child", "Text message")
-	s.Click("#list option:last-child")
+	s.Sees("#list :last-child", "Text message")
+	s.Click("#list :last-child")
 	s.expect("result.value", "Text message")
 }
 
@@ -94,7 +94,7 @@ func (r rig) passkey(t *testing.T) {
 	s := r.open(t, r.otherSite+"/form.html")
 	s.clickOn("#passkey")
 	s.Sees("#dialog", "passkey prompt cannot be shown")
-	s.photograph("passkey")
+	s.Photograph("passkey")
 	browsertest.Eval[any](t, r.remote.Endpoint, s.tab, `void setTimeout(alert, 0, "Still there?")`)
 	s.Sees("#dialog", "Still there?")
 	s.Click("#dialog-accept")
@@ -105,4 +105,36 @@ func (r rig) passkey(t *testing.T) {
 	s.clickOn("#password")
 	s.Type("instead")
 	s.expect("password.value", "instead")
+}
+
+func (r rig) dialogDuringTyping(t *testing.T) {
+	s := r.open(t, r.site+"/form.html")
+	browsertest.Eval[any](t, r.remote.Endpoint, s.tab, `void user.addEventListener("input", () => (result.value = confirm("Delete all?")), {once: true})`)
+	s.clickOn("#user")
+	s.Type("a")
+	s.Sees("#dialog", "Delete all?")
+	s.Type(" b ")
+	s.Press("Enter", 0)
+	s.Press("Escape", 0)
+	s.expect("result.value", "false")
+}
+
+func (r rig) suggestions(t *testing.T) {
+	s := r.open(t, r.site+"/tools.html")
+	s.clickOn("#city")
+	s.Sees("#list", "Paris")
+	s.Type("os")
+	s.WaitFor(`list.textContent === "OsloOsaka"`)
+	s.Photograph("suggestions")
+	s.Press("ArrowDown", 0)
+	s.Press("ArrowDown", 0)
+	s.Press("Enter", 0)
+	s.expect("city.value", "Osaka")
+
+	s.WaitFor(`list.hidden`)
+	s.clickOn("#colour")
+	s.Sees("#dialog-input", "#000000")
+	liveviewtest.Eval[any](s.Person, `document.querySelector("#dialog-input").value = "#12ab34"`)
+	s.Click("#dialog-accept")
+	s.expect("colour.value", "#12ab34")
 }

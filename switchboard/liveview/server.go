@@ -1,20 +1,22 @@
 // Package liveview shows a browser's tab in another browser and passes on what
-// a person does there, so that they can sign in on a machine with no screen.
+// a person does there, so that they can sign in on a machine with no screen,
+// or watch and help an agent.
 package liveview
 
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
-	"embed"
+	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"strconv"
-
-	"github.com/gorilla/websocket"
+	"sync"
+	"time"
 
 	"bp/devtools"
+	"bp/internal/fault"
 )
 
 // DefaultPort is the first port that a view tries when none was asked for.
@@ -22,43 +24,109 @@ const DefaultPort = 9500
 
 const (
 	spareDefaultPorts = 20
-	pagePolicy        = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+	// closeTimeout is how long the tabs get to be put back, and the pages to learn that the view is over.
+	closeTimeout = 2 * time.Second
 )
 
-//go:embed page/*.html page/*.css page/*.js page/*.svg
-var pageFiles embed.FS
+// Ending is why a view is over.
+type Ending string
 
-// Options says what a view shows, and where.
-type Options struct {
-	Tab   string // the id of the tab
-	URL   string // if set, the tab goes there once the view can see its dialogs
-	Label string // tells the person whose browser this is
-	Port  int    // 0 takes DefaultPort, or the next free one
+// The endings, as the page is told them.
+const (
+	PressedDone   Ending = "done"
+	PressedCancel Ending = "cancelled"
+	Closed        Ending = "closed"
+	BrowserLost   Ending = "lost"
+	TabClosed     Ending = "tab-closed"
+)
+
+// Err is non-nil if the browser or the tab went away under the person.
+func (e Ending) Err() error {
+	switch e {
+	case BrowserLost:
+		return fault.Advise(fault.NoBrowser.Errorf("the browser closed before the person was done"), "%s shows its state", fault.Run("status"))
+	case TabClosed:
+		return errors.New("the tab was closed before the person was done")
+	}
+	return nil
 }
 
 // Server is a running live view.
 type Server struct {
-	port  int
-	token string
-	stage *stage
-	http  *http.Server
+	port     int
+	token    string
+	http     *http.Server
+	listener net.Listener
+	ctx      context.Context
+	cancel   context.CancelFunc
+	over     chan struct{}
+	only     *browserView // nil in an overview
+	overview *overview    // nil otherwise
+
+	mu      sync.Mutex
+	views   map[string]*browserView
+	sockets map[*socket]struct{}
+	ending  Ending
+	verdict string
 }
 
-// Serve starts a view on loopback. It outlives ctx, and runs until Close.
-func Serve(ctx context.Context, browser *devtools.Endpoint, opts Options) (*Server, error) {
-	listener, err := listen(opts.Port)
+// Watch serves a view that follows the profile's sessions, or starts at a tab if one is given.
+// Like every view it listens on loopback, outlives ctx and runs until Close. Port 0 picks a port.
+func Watch(ctx context.Context, profile Profile, tab string, port int) (*Server, error) {
+	return serveOne(ctx, profile, tab, nil, port)
+}
+
+// HandOver serves a view of the task's tab and its pop-ups, laid out for the person's screen.
+func HandOver(ctx context.Context, profile Profile, task Task, port int) (*Server, error) {
+	return serveOne(ctx, profile, task.Tab, &task, port)
+}
+
+// WatchAll serves one page for every running profile.
+func WatchAll(ctx context.Context, source Overview, port int) (*Server, error) {
+	s, err := newServer(ctx, port)
 	if err != nil {
 		return nil, err
 	}
-	stage, err := openStage(ctx, browser, opts)
+	s.overview = &overview{server: s, source: source}
+	s.overview.refresh()
+	s.start()
+	return s, nil
+}
+
+func serveOne(ctx context.Context, profile Profile, tab string, task *Task, port int) (*Server, error) {
+	s, err := newServer(ctx, port)
 	if err != nil {
-		_ = listener.Close()
 		return nil, err
 	}
-	server := &Server{port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text(), stage: stage}
-	server.http = &http.Server{Handler: http.HandlerFunc(server.route), ReadHeaderTimeout: devtools.StepTimeout}
-	go func() { _ = server.http.Serve(listener) }()
-	return server, nil
+	s.only = newBrowserView(s, profile, tab, task)
+	s.views[profile.Name] = s.only
+	link, err := s.only.connect(ctx)
+	if err != nil {
+		s.cancel()
+		_ = s.listener.Close()
+		return nil, err
+	}
+	go s.only.run(link)
+	s.start()
+	return s, nil
+}
+
+func newServer(ctx context.Context, port int) (*Server, error) {
+	listener, err := listen(port)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{
+		port: listener.Addr().(*net.TCPAddr).Port, token: rand.Text(), listener: listener,
+		over: make(chan struct{}), views: map[string]*browserView{}, sockets: map[*socket]struct{}{},
+	}
+	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	return s, nil
+}
+
+func (s *Server) start() {
+	s.http = &http.Server{Handler: http.HandlerFunc(s.route), ReadHeaderTimeout: devtools.StepTimeout, IdleTimeout: time.Minute}
+	go func() { _ = s.http.Serve(s.listener) }()
 }
 
 func listen(port int) (listener net.Listener, err error) {
@@ -71,53 +139,82 @@ func listen(port int) (listener net.Listener, err error) {
 			return listener, nil
 		}
 	}
-	return nil, fmt.Errorf("cannot serve the live view on port %d: %w; choose another with --port", port, err)
+	return nil, fault.Advise(fmt.Errorf("cannot serve the live view on port %d: %w", port, err), "choose another with %s", fault.Retry("port", ""))
 }
 
 // Port is the loopback port that the view listens on.
 func (s *Server) Port() int { return s.port }
 
-// URL is the link to the view. Whoever holds it can drive the tab.
+// URL is the link to the view. Whoever holds it can drive the tabs that it shows.
 func (s *Server) URL() string {
 	return fmt.Sprintf("http://127.0.0.1:%d/?token=%s", s.port, s.token)
 }
 
-// Done is closed once the person has pressed Done, or the browser has gone.
-func (s *Server) Done() <-chan struct{} { return s.stage.over }
+// Done is closed once the view has an Ending.
+func (s *Server) Done() <-chan struct{} { return s.over }
 
-// Err is non-nil if the view ended because the browser went away.
-func (s *Server) Err() error { return s.stage.err() }
-
-// Close tells open pages that the view is over, and stops serving. The tabs stay.
-func (s *Server) Close() {
-	_ = s.http.Close()
-	s.stage.close()
+// Ending is why the view is over, or "" while it is not.
+func (s *Server) Ending() Ending {
+	ending, _ := s.outcome()
+	return ending
 }
 
-func (s *Server) route(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Security-Policy", pagePolicy)
-	w.Header().Set("Referrer-Policy", "no-referrer")
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	switch path := r.URL.Path; {
-	case !isOwnRequest(r):
-		http.Error(w, "The live view answers only its own page, on a loopback address.", http.StatusForbidden)
-	case path != "/" && path != "/socket" && path != "/index.html":
-		http.ServeFileFS(w, r, pageFiles, "page"+path)
-	case subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1:
-		http.Error(w, "This link is incomplete or out of date. Open the whole link that bp printed.", http.StatusForbidden)
-	case path == "/socket":
-		upgrader := websocket.Upgrader{HandshakeTimeout: devtools.StepTimeout}
-		if socket, err := upgrader.Upgrade(w, r, nil); err == nil {
-			s.stage.serveViewer(socket)
+// TaskTab is the id of a hand-over's tab, which changes if the browser restarts.
+func (s *Server) TaskTab() string {
+	s.only.mu.Lock()
+	defer s.only.mu.Unlock()
+	return s.only.task.Tab
+}
+
+// Used names the profiles in which a person has done more than watch.
+func (s *Server) Used() (profiles []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, view := range s.views {
+		if view.used.Load() {
+			profiles = append(profiles, name)
 		}
-	default:
-		http.ServeFileFS(w, r, pageFiles, "page/index.html")
+	}
+	return profiles
+}
+
+func (s *Server) outcome() (ending Ending, verdict string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.ending, s.verdict
+}
+
+func (s *Server) end(why Ending, verdict string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ending != "" {
+		return
+	}
+	s.ending, s.verdict = why, verdict
+	close(s.over)
+	for socket := range s.sockets {
+		socket.wake()
 	}
 }
 
-// isOwnRequest refuses other sites and DNS rebinding.
-func isOwnRequest(r *http.Request) bool {
-	origin := r.Header.Get("Origin")
-	return devtools.IsLoopbackHost(r.Host) && (origin == "" || origin == "http://"+r.Host)
+// Close puts the tabs back as they were, tells open pages that the view is over, and stops serving.
+func (s *Server) Close() {
+	defer s.cancel()
+	s.end(Closed, "")
+	_ = s.http.Close()
+	s.mu.Lock()
+	views, sockets := maps.Clone(s.views), maps.Clone(s.sockets)
+	s.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(s.ctx, closeTimeout)
+	defer cancel()
+	for _, view := range views {
+		view.release(ctx)
+	}
+	for socket := range sockets {
+		select {
+		case <-socket.gone:
+		case <-ctx.Done():
+		}
+	}
 }

@@ -2,195 +2,199 @@ package liveview
 
 import (
 	"bytes"
-	"context"
-	"strings"
-	"time"
+	"slices"
 
-	"github.com/gorilla/websocket"
-	"github.com/mafredri/cdp/protocol/page"
 	"github.com/segmentio/encoding/json"
-
-	"bp/devtools"
 )
 
-const (
-	maxMessageBytes = 8 << 20 // far above any paste
-	inputBacklog    = 4096
-	writeTimeout    = time.Minute
-)
+const maxQueuedInputs = 4096
 
-// viewer is one open page of the view.
+// viewer is one open page that shows a profile's tab.
 type viewer struct {
-	stage  *stage
-	socket *websocket.Conn
-	woken  chan struct{}
-	gone   chan struct{}
+	*socket
+	view      *browserView
+	thumbnail bool
 
-	// Guarded by the stage's lock.
-	drawing bool // a frame is on its way, or being drawn
-	refusal string
+	// Guarded by the view's lock.
+	size      screenSize
+	drawing   bool // a frame is on its way, or being drawn
+	sentTab   *tab
+	sentFrame []byte
 }
 
-// scene is all that a page shows besides the picture. It is sent whole whenever it changes.
-type scene struct {
-	Label   string  `json:"label"`
-	Tabs    []*tab  `json:"tabs"`
-	Shown   string  `json:"shown"`
-	Prompt  *prompt `json:"prompt"`
-	Refusal string  `json:"refusal"`
-	Ended   string  `json:"ended"`
+// viewState is all that a page shows besides the picture. It is sent whole whenever it changes.
+type viewState struct {
+	profileState
+	Purpose   string     `json:"purpose"` // "watch", "sign-in" or "help"
+	Message   string     `json:"message"`
+	Overview  bool       `json:"overview"` // there is a page of all profiles to go back to
+	Following bool       `json:"following"`
+	Fitted    bool       `json:"fitted"`
+	Tab       *tabState  `json:"tab"` // nil until the view has attached to the shown tab
+	Prompt    *prompt    `json:"prompt"`
+	Downloads []download `json:"downloads"`
+	Checking  bool       `json:"checking"`
+	Ended     Ending     `json:"ended"`
+	Verdict   string     `json:"verdict"`
 }
 
-// message is what a page sends. Type says which of the other members count.
-type message struct {
-	Type   string
-	Tab    string // the tab that the person saw
-	URL    string
-	Answer answer
-	Input  input
+// profileState is the part of a viewState that the overview shows too.
+type profileState struct {
+	Name     string      `json:"name"`
+	Color    string      `json:"color"`
+	Browser  string      `json:"browser"` // "running", "silent" or "stopped"
+	Tabs     []listedTab `json:"tabs"`
+	Shown    string      `json:"shown"`
+	Followed string      `json:"followed"`
 }
 
-func (s *stage) serveViewer(socket *websocket.Conn) {
-	v := &viewer{stage: s, socket: socket, woken: make(chan struct{}, 1), gone: make(chan struct{})}
-	hangUp := func() { _ = socket.Close() }
-	defer hangUp()
-	defer context.AfterFunc(s.ctx, hangUp)()
-	defer close(v.gone)
-	s.change(func() { s.viewers[v] = struct{}{} })
-	defer s.change(func() { delete(s.viewers, v) })
-	go func() {
-		defer hangUp()
-		v.write()
-	}()
+func (b *browserView) serveViewer(socket *socket, thumbnail bool) {
+	v := &viewer{socket: socket, view: b, thumbnail: thumbnail}
+	b.update(func() { b.viewers[v] = struct{}{} })
+	b.refreshSoon()
+	go socket.write(v.due)
 	v.read()
+	b.update(func() {
+		delete(b.viewers, v)
+		if b.fitTo == v {
+			b.fitTo = nil
+		}
+	})
+	b.refreshSoon()
 }
 
-func (v *viewer) wake() {
-	select {
-	case v.woken <- struct{}{}:
-	default:
-	}
-}
-
-// write sends a frame only once the last one is drawn, and then the newest, so
+// due yields a frame only once the last one is drawn, and then the newest, so
 // a slow link skips frames instead of queueing them.
-func (v *viewer) write() {
-	var sentScene, sentFrame []byte
-	for {
-		select {
-		case <-v.woken:
-		case <-v.gone:
-			return
-		}
-		scene, frame := v.due(sentFrame)
-		_ = v.socket.SetWriteDeadline(time.Now().Add(writeTimeout))
-		if !bytes.Equal(scene, sentScene) {
-			if sentScene = scene; v.socket.WriteMessage(websocket.TextMessage, scene) != nil {
-				return
-			}
-		}
-		if frame != nil {
-			if sentFrame = frame; v.socket.WriteMessage(websocket.BinaryMessage, frame) != nil {
-				return
-			}
-		}
+func (v *viewer) due() (state, frame []byte) {
+	b := v.view
+	ended, verdict := b.server.outcome()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	now := b.state()
+	now.Ended, now.Verdict = ended, verdict
+	if v.sentTab != b.shown {
+		v.sentTab, v.sentFrame = b.shown, nil
 	}
+	if !v.drawing && b.cast.frame != nil && !bytes.Equal(b.cast.frame, v.sentFrame) {
+		v.drawing, v.sentFrame, frame = true, b.cast.frame, b.cast.frame
+	}
+	state, _ = json.Marshal(map[string]viewState{"state": now}) // plain data always encodes
+	return state, frame
 }
 
-func (v *viewer) due(sentFrame []byte) (encodedScene, frame []byte) {
-	s := v.stage
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	now := scene{Label: s.label, Tabs: append([]*tab{}, s.tabs...), Refusal: v.refusal, Ended: s.ended}
-	if s.shown != nil {
-		now.Shown = s.shown.ID
-		if open := s.shown.prompts; len(open) > 0 {
+func (b *browserView) profileState() profileState {
+	now := profileState{
+		Name: b.profile.Name, Color: b.profile.Color, Browser: "running",
+		Tabs: append([]listedTab{}, b.listed...), Shown: b.wantedTab(), Followed: b.followed,
+	}
+	if b.browser == nil {
+		now.Browser, now.Shown = "stopped", ""
+	} else if b.silent {
+		now.Browser = "silent"
+	}
+	return now
+}
+
+func (b *browserView) state() viewState {
+	now := viewState{
+		profileState: b.profileState(), Purpose: "watch", Overview: b.server.overview != nil,
+		Fitted: b.fitTo != nil, Downloads: append([]download{}, b.downloads...), Checking: b.checking,
+	}
+	now.Following = !slices.ContainsFunc(b.picks, b.isListed)
+	switch {
+	case b.task == nil:
+	case b.task.Message != "":
+		now.Purpose, now.Message = "help", b.task.Message
+	default:
+		now.Purpose = "sign-in"
+	}
+	if b.shown != nil {
+		now.Tab = &b.shown.tabState
+		if open := b.shown.prompts; len(open) > 0 {
 			now.Prompt = open[len(open)-1]
 		}
 	}
-	if !v.drawing && s.frame != nil && !bytes.Equal(s.frame, sentFrame) {
-		v.drawing, frame = true, s.frame
-	}
-	encodedScene, _ = json.Marshal(now) // plain data always encodes
-	return encodedScene, frame
+	return now
 }
 
 func (v *viewer) read() {
 	// Input waits for the tab, so it has a queue of its own: Reload and Done must work on a frozen one.
-	inputs := make(chan func(), inputBacklog)
+	inputs := make(chan func(), maxQueuedInputs)
 	defer close(inputs)
 	go func() {
 		for deliver := range inputs {
 			deliver()
 		}
 	}()
-	v.socket.SetReadLimit(maxMessageBytes)
-	for {
-		var received message
-		if v.socket.ReadJSON(&received) != nil {
-			return
-		}
-		v.stage.mu.Lock()
-		tab, ended := v.stage.find(received.Tab), v.stage.ended != ""
-		v.stage.mu.Unlock()
+	b := v.view
+	for received, ok := v.next(); ok; received, ok = v.next() {
+		b.mu.Lock()
+		t := b.attached[received.Tab]
+		b.mu.Unlock()
 		switch {
-		case ended:
-		case received.Type == "drawn":
-			v.stage.change(func() { v.drawing = false })
-		case received.Type == "done":
-			v.stage.end(endedByPerson)
+		case b.server.Ending() != "":
+		case received.Type == "input" && t != nil:
+			inputs <- func() { t.deliver(v, received.Input) }
 		case received.Type == "go":
-			v.visit(tab, received.URL)
-		case tab == nil:
-		case received.Type == "input":
-			inputs <- func() { tab.deliver(received.Input) }
-		default:
-			tab.obey(received)
+			v.goTo(t, received.URL)
+		case v.handleViewCommand(received):
+		case t != nil:
+			v.handleTabCommand(t, received)
 		}
 	}
 }
 
-func (t *tab) obey(command message) {
+func (v *viewer) handleViewCommand(command message) (handled bool) {
+	b := v.view
+	switch command.Type {
+	case "drawn":
+		b.update(func() { v.drawing = false })
+	case "size":
+		b.update(func() {
+			v.size = command.Size.bounded()
+			if b.task != nil {
+				b.fitTo = v
+			}
+		})
+	case "fit":
+		b.update(func() {
+			if b.fitTo = nil; command.On {
+				b.fitTo = v
+			}
+		})
+	case "show":
+		b.update(func() {
+			if b.isListed(command.Tab) {
+				b.pick(command.Tab)
+			}
+		})
+	case "follow":
+		b.update(func() { b.picks = nil })
+		b.refreshSoon()
+	case "done":
+		go v.finish(command.On)
+	case "cancel":
+		b.server.end(PressedCancel, "")
+	default:
+		return false
+	}
+	return true
+}
+
+func (v *viewer) handleTabCommand(t *tab, command message) {
 	switch command.Type {
 	case "answer":
-		t.answer(command.Answer)
+		t.answer(v, command.Answer)
 	case "back":
-		t.step(-1)
+		t.notePerson(v)
+		t.stepHistory(-1)
 	case "forward":
-		t.step(1)
+		t.notePerson(v)
+		t.stepHistory(1)
 	case "reload":
+		t.notePerson(v)
 		t.send("Page.reload", nil)
-	case "show":
-		t.stage.change(func() { t.stage.shown = t.stage.find(t.ID) })
 	case "close":
 		t.send("Page.close", nil)
 	}
-}
-
-// visit goes to an address from the address bar. It keeps to the web, since
-// the link may be in the hands of an agent that is not to read local files.
-func (v *viewer) visit(tab *tab, typed string) {
-	s := v.stage
-	address, err := devtools.NormalizeURL(typed)
-	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
-	refusal := ""
-	switch {
-	case err != nil || scheme != "http" && scheme != "https":
-		refusal = "The live view opens only web addresses, such as example.com/login."
-	case tab != nil:
-		tab.send("Page.navigate", page.NewNavigateArgs(address))
-	default:
-		if err := s.openTab(address); err != nil {
-			refusal = "No tab could be opened: " + err.Error()
-		}
-	}
-	s.change(func() { v.refusal = refusal })
-}
-
-func (s *stage) openTab(address string) error {
-	id, err := s.browser.OpenBackgroundTab(s.ctx)
-	if err != nil {
-		return err
-	}
-	return s.attach(s.ctx, &tab{ID: id}, address)
 }

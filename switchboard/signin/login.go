@@ -113,12 +113,34 @@ func (l *Login) openView(ctx context.Context, port int) (err error) {
 	if l.tab, err = l.Browser.OpenBackgroundTab(ctx); err != nil {
 		return err
 	}
-	l.View, err = liveview.Serve(ctx, l.Browser.Endpoint, liveview.Options{Tab: l.tab, URL: l.address.String(), Label: l.Browser.Profile.Name, Port: port})
+	task := liveview.Task{Tab: l.tab, URL: l.address.String(), Check: l.checkAtDone()}
+	l.View, err = liveview.HandOver(ctx, viewedProfile(l.board, l.Browser.Profile, nil), task, port)
 	if err != nil {
 		return errors.Join(err, l.Browser.CloseTabs(context.WithoutCancel(ctx), l.tab))
 	}
 	l.done, l.stop = l.View.Done(), sync.OnceFunc(l.View.Close)
 	return nil
+}
+
+// checkAtDone confirms the sign-in while the person can still go on with it.
+func (l *Login) checkAtDone() func(context.Context, string) liveview.Verdict {
+	begun := *l // Finish may run at the same time
+	return func(ctx context.Context, tab string) liveview.Verdict {
+		now := begun
+		browser, err := connectAgain(ctx, now.board, now.Browser.Profile)
+		if err != nil {
+			return liveview.Verdict{Unfinished: true, Text: "The sign-in cannot be checked: " + err.Error() + "."}
+		}
+		now.Browser, now.tab = browser, tab
+		switch outcome := now.confirm(ctx, now.lastSight(ctx)); outcome.Status {
+		case SignedIn:
+			return liveview.Verdict{Text: "You are signed in."}
+		case SignedOut:
+			return liveview.Verdict{Unfinished: true, Text: "You are still signed out: " + outcome.Reason + "."}
+		default:
+			return liveview.Verdict{Text: "The sign-in is not confirmed: " + outcome.Reason + "."}
+		}
+	}
 }
 
 // Done is closed once the person has pressed Done or closed the window's tab, or the browser has gone.
@@ -129,8 +151,11 @@ func (l *Login) Done() <-chan struct{} { return l.done }
 // sign-in where it can. Being signed out is an Outcome, not an error. Call it once.
 func (l *Login) Finish(ctx context.Context) (Outcome, error) {
 	l.stop()
-	if l.View != nil && l.View.Err() != nil {
-		return Outcome{}, l.View.Err()
+	if l.View != nil {
+		if err := l.View.Ending().Err(); err != nil {
+			return Outcome{}, err
+		}
+		l.tab = l.View.TaskTab()
 	}
 	// A person may have quit the window's browser, and the port may be another's by now.
 	browser, err := l.board.Quiet().Start(ctx, l.Browser.Profile, switchboard.AsConfigured)

@@ -3,35 +3,98 @@ package signin
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"bp/devtools"
 	"bp/switchboard"
+	"bp/switchboard/config"
 	"bp/switchboard/liveview"
 )
 
-// View serves the live view of a tab: the one with that id or prefix, else the
-// session's current one, else the front one. Looking on makes no tab the session's.
-func View(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser, session, idPrefix string, port int) (*liveview.Server, error) {
-	tabs, err := browser.Tabs(ctx)
+// ViewOptions say what a live view shows.
+type ViewOptions struct {
+	Session string // the session to follow
+	Tab     string // an id or its start, to show in place of that session's tab
+	Port    int    // 0 picks one
+}
+
+// View serves a live view of a running browser. Looking on makes no tab a session's.
+func View(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser, opts ViewOptions) (*liveview.Server, error) {
+	var first devtools.Target
+	if opts.Tab != "" {
+		tabs, err := browser.Tabs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if first, err = devtools.FindTab(tabs, opts.Tab); err != nil {
+			return nil, err
+		}
+	}
+	return liveview.Watch(ctx, watchedProfile(board, browser.Profile, opts.Session), first.ID, opts.Port)
+}
+
+// ViewAll serves one page for every profile that is running, now or later.
+func ViewAll(ctx context.Context, board *switchboard.Board, opts ViewOptions) (*liveview.Server, error) {
+	running := func(ctx context.Context) (profiles []liveview.Profile) {
+		current := reloaded(board)
+		for _, status := range current.List(ctx) {
+			if status.State == switchboard.Running {
+				profiles = append(profiles, watchedProfile(current, status.Profile, opts.Session))
+			}
+		}
+		return profiles
+	}
+	return liveview.WatchAll(ctx, liveview.Overview{Running: running}, opts.Port)
+}
+
+// reloaded is the board with today's config, or with the last one while the file cannot be read.
+func reloaded(board *switchboard.Board) *switchboard.Board {
+	if current, err := board.Reload(); err == nil {
+		return current.Quiet()
+	}
+	return board.Quiet()
+}
+
+// connectAgain finds a profile's browser after a restart, which may have applied a new config.
+func connectAgain(ctx context.Context, board *switchboard.Board, p *config.Profile) (*switchboard.Browser, error) {
+	board = reloaded(board)
+	p, err := board.Profile(p.Name)
 	if err != nil {
 		return nil, err
 	}
-	current := board.CurrentTab(browser, session)
-	var tab devtools.Target
-	switch at := slices.IndexFunc(tabs, func(t devtools.Target) bool { return t.ID == current }); {
-	case idPrefix != "":
-		tab, err = devtools.FindTab(tabs, idPrefix)
-	case at >= 0:
-		tab = tabs[at]
-	case len(tabs) > 0:
-		tab = tabs[0]
-		board.Noticef("With no current tab, showing the front one; --tab picks another.")
-	default:
-		err = errors.New("the browser has no tab to show; `bp open URL` makes one")
+	return board.Connect(ctx, p)
+}
+
+// viewedProfile describes a profile to the live view. Sessions may be nil.
+func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func(*switchboard.Browser) (liveview.Sessions, error)) liveview.Profile {
+	connect := func(ctx context.Context) (*liveview.Browser, error) {
+		browser, err := connectAgain(ctx, board, p)
+		if err != nil {
+			return nil, err
+		}
+		viewed := &liveview.Browser{Endpoint: browser.Endpoint, Local: !browser.Profile.IsRemote()}
+		if sessions != nil {
+			viewed.Sessions = func(context.Context) (liveview.Sessions, error) { return sessions(browser) }
+		}
+		return viewed, nil
 	}
-	if err != nil {
-		return nil, err
+	return liveview.Profile{Name: p.Name, Color: p.Color.Hex(), Connect: connect}
+}
+
+func watchedProfile(board *switchboard.Board, p *config.Profile, session string) liveview.Profile {
+	return viewedProfile(board, p, func(browser *switchboard.Browser) (liveview.Sessions, error) {
+		return liveview.Sessions{Followed: board.CurrentTab(browser, session)}, nil
+	})
+}
+
+// PersistRunning is Persist for those of the profiles that still run when a view ends. People sign in that way too.
+func PersistRunning(ctx context.Context, board *switchboard.Board, names []string) (err error) {
+	board = reloaded(board)
+	for _, name := range names {
+		if p, missing := board.Profile(name); missing == nil {
+			if status := board.Status(ctx, p); status.State == switchboard.Running {
+				err = errors.Join(err, Persist(ctx, board, status.Browser))
+			}
+		}
 	}
-	return liveview.Serve(ctx, browser.Endpoint, liveview.Options{Tab: tab.ID, Label: browser.Profile.Name, Port: port})
+	return err
 }

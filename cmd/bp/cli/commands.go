@@ -41,6 +41,7 @@ var groups = []struct {
 	{"Sign-in", []command{
 		{"login", newLoginCmd},
 		{"view", newViewCmd},
+		{"ask", newAskCmd},
 		{"accounts", newAccountsCmd},
 		{"health", newHealthCmd},
 		{"state", newStateCmd},

@@ -50,7 +50,7 @@ func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.L
 	if err != nil {
 		return err
 	}
-	entered := make(chan struct{})
+	var entered <-chan struct{}
 	if login.View != nil {
 		a.announceView(login.View, "Open that link to sign in to "+login.URL+" as "+profile.Name+", then press Done there, or Ctrl-C here.")
 		if login.Browser.Instance.Headless {
@@ -58,11 +58,7 @@ func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.L
 		}
 	} else {
 		a.noticef("Sign in to %s in the window of %s, then press Enter here or close the tab. If you cannot see the window, use --view.", login.URL, profile.Name)
-		go func() {
-			if _, err := bufio.NewReader(a.stdin).ReadString('\n'); err == nil {
-				close(entered)
-			}
-		}()
+		entered = a.awaitEnter()
 	}
 	select {
 	case <-login.Done():
@@ -84,4 +80,15 @@ func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.L
 		a.noticef("The cookies of %s are on disk. The sign-in is not confirmed: %s.", profile.Name, outcome.Reason)
 	}
 	return cmp.Or(a.result(outcome, ""), outcome.Err())
+}
+
+// awaitEnter returns a channel that closes when a line is entered. The end of the input is no answer.
+func (a *app) awaitEnter() <-chan struct{} {
+	entered := make(chan struct{})
+	go func() {
+		if _, err := bufio.NewReader(a.stdin).ReadString('\n'); err == nil {
+			close(entered)
+		}
+	}()
+	return entered
 }

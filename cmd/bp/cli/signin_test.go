@@ -98,12 +98,15 @@ func crashBrowser(t *testing.T, user *bptest.User) {
 	browsertest.Eventually(t, "the browser's end", func() bool { return !browser.Alive() && bptest.JSON[browserFacts](user, "status").State == "stopped" })
 }
 
-// signInThroughView runs bp login, and has a person in another browser type the password and press Done.
+// signInThroughView runs bp login, and has a person in another browser press Done too early, type the password and press Done again.
 func signInThroughView(t *testing.T, user *bptest.User, own *devtools.Endpoint, loginPage, field, password, signedIn string, args ...string) *waitingBP {
 	t.Helper()
 	login := beginWaiting(t, user, append([]string{"login", "--port", "$PORT_VIEW"}, args...)...)
 	person := liveviewtest.Open(t, own, login.line())
 	tab := signintest.TabAt(t, workBrowser(user), loginPage)
+	liveviewtest.Middle(t, workBrowser(user), tab, field)
+	person.Click("#done")
+	person.Sees("#toast", "still signed out")
 	person.ClickRemote(workBrowser(user), tab, field)
 	person.Type(password)
 	person.Press("Enter", 0)

@@ -17,28 +17,25 @@ import (
 )
 
 func newViewCmd(a *app) *cobra.Command {
-	var port int
-	var tab string
+	var opts signin.ViewOptions
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "view",
-		Short: "Watch and drive the current tab from another browser",
-		Long: `Serves the live view of the current tab on loopback, until you press Done there or Ctrl-C here.
-The link is the first line of standard output. Whoever has it can drive the tab.`,
+		Short: "Watch and drive the browser's tabs from another browser",
+		Long: `Serves a live view on loopback, until you press Done there or Ctrl-C here. It follows the current tab
+of --session, else of the session that acted last, and lists the other tabs. Watching changes no page.
+The link is the first line of standard output. Whoever has it can drive the browser.`,
 		Example: `  bp view
+  bp view --all
   bp view --port 9600 --tab 3F2A`,
-		Args: cobra.MatchAll(asInUsage, portInRange(&port)),
+		Args: cobra.MatchAll(asInUsage, portInRange(&opts.Port)),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
-			starting, cancel := context.WithTimeout(ctx, defaultTimeout)
-			defer cancel()
-			browser, err := a.connect(starting, board)
+			opts.Session = a.session
+			view, subject, err := a.serveView(ctx, board, opts, all)
 			if err != nil {
 				return err
 			}
-			view, err := signin.View(starting, board, browser, a.session, tab, port)
-			if err != nil {
-				return err
-			}
-			a.announceView(view, "Open that link to see "+browser.Profile.Name+". Press Done there, or Ctrl-C here, to end the view.")
+			a.announceView(view, "Open that link to see "+subject+". Press Done there, or Ctrl-C here, to end the view.")
 			if a.json {
 				err = a.printJSON(map[string]any{"url": view.URL(), "port": view.Port()})
 			}
@@ -47,17 +44,31 @@ The link is the first line of standard output. Whoever has it can drive the tab.
 			case <-ctx.Done():
 			}
 			view.Close()
-			if err := cmp.Or(err, view.Err()); err != nil {
-				return err
-			}
 			finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
 			defer cancel()
-			return signin.Persist(finishing, board, browser) // people sign in this way too
+			return cmp.Or(err, signin.PersistRunning(finishing, board, view.Used()))
 		}),
 	}
-	cmd.Flags().StringVar(&tab, "tab", "", "show this tab, by its id or the start of it")
-	addViewPort(cmd, &port)
+	cmd.Flags().StringVar(&opts.Tab, "tab", "", "show this tab, by its id or the start of it")
+	cmd.Flags().BoolVar(&all, "all", false, "show every running profile, with the log")
+	cmd.MarkFlagsMutuallyExclusive("tab", "all")
+	addViewPort(cmd, &opts.Port)
 	return cmd
+}
+
+func (a *app) serveView(ctx context.Context, board *switchboard.Board, opts signin.ViewOptions, all bool) (view *liveview.Server, subject string, err error) {
+	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+	defer cancel()
+	if all {
+		view, err = signin.ViewAll(ctx, board, opts)
+		return view, "every running profile", err
+	}
+	browser, err := a.connect(ctx, board)
+	if err != nil {
+		return nil, "", err
+	}
+	view, err = signin.View(ctx, board, browser, opts)
+	return view, browser.Profile.Name, err
 }
 
 func addViewPort(cmd *cobra.Command, port *int) {

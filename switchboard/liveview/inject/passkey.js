@@ -1,5 +1,5 @@
 // Runs in the page's own world, as password managers do. The browser's passkey
-// prompt is outside the page and CDP says nothing of it, so this tells watch.js
+// prompt is outside the page and CDP says nothing of it, so this tells report.js
 // of each request and lets it cancel one.
 (() => {
   if (typeof CredentialsContainer === "undefined") return; // not a secure context

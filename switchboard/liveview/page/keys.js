@@ -1,14 +1,14 @@
-// The keyboard. An unseen text area holds the focus, because only a field gets
+// The keyboard. An unseen field holds the focus, because only a field gets
 // pastes and composed text.
-import { element } from "./dom.js";
+import { element, isTouchScreen } from "./dom.js";
 
-export const keyboard = element("keys", HTMLTextAreaElement);
+export const keyboard = element("keys", HTMLInputElement);
 
 /**
  * Shortcuts go by name as well, since the two machines may disagree on which key is Command.
  * @type {Record<string, string>}
  */
-const shortcuts = { a: "selectAll", z: "undo", Z: "redo", y: "redo" };
+const shortcuts = { a: "selectAll", c: "copy", x: "cut", z: "undo", Z: "redo", y: "redo" };
 /** @type {Record<string, string>} */
 const macMoves = {
   "Meta ArrowLeft": "moveToBeginningOfLine",
@@ -20,6 +20,52 @@ const macMoves = {
 };
 const onMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
 const composing = 229;
+/**
+ * A phone's keyboard sends no keys, only what it wants done.
+ * @type {Record<string, object>}
+ */
+const editKeys = {
+  deleteContentBackward: { key: "Backspace", code: "Backspace", windowsVirtualKeyCode: 8 },
+  deleteContentForward: { key: "Delete", code: "Delete", windowsVirtualKeyCode: 46 },
+  deleteWordBackward: { key: "Backspace", code: "Backspace", windowsVirtualKeyCode: 8, commands: ["deleteWordBackward"] },
+  insertLineBreak: { key: "Enter", code: "Enter", windowsVirtualKeyCode: 13, text: "\r" },
+  insertParagraph: { key: "Enter", code: "Enter", windowsVirtualKeyCode: 13, text: "\r" },
+};
+
+/** When the person last typed a character into the remote page. */
+export const typing = { at: -Infinity };
+
+/**
+ * Gives a phone the keyboard that the remote field wants, and none while no field has the focus.
+ * @param {string} field an inputmode, "password" or ""
+ */
+export function matchKeyboard(field) {
+  if (!isTouchScreen()) return;
+  const isPassword = field === "password";
+  keyboard.type = isPassword ? "password" : "text"; // so that the keyboard does not learn it
+  keyboard.inputMode = isPassword ? "text" : field || "none";
+}
+
+/**
+ * @param {import("./pointer.js").SendInput} send
+ * @param {object} key
+ */
+export function pressKey(send, key) {
+  send("key", { type: "text" in key ? "keyDown" : "rawKeyDown", ...key });
+  send("key", { ...key, type: "keyUp", text: undefined, commands: undefined });
+}
+
+/**
+ * Passes on text that came with no key.
+ * @param {import("./pointer.js").SendInput} send
+ * @param {string} text
+ */
+function insert(send, text) {
+  typing.at = performance.now();
+  if (/^[a-z0-9 ]$/i.test(text)) pressKey(send, { key: text, text, windowsVirtualKeyCode: text.toUpperCase().charCodeAt(0) });
+  else if (/^\d{4,}$/.test(text)) send("paste", { text }); // a code that the keyboard offered, perhaps for a row of boxes
+  else send("text", { text });
+}
 
 /**
  * CDP's bit field of the modifier keys.
@@ -54,7 +100,7 @@ function staysLocal(event) {
   return pastes || event.isComposing || event.keyCode === composing || ["Dead", "Compose", "Process", "Unidentified"].includes(event.key);
 }
 
-/** @param {import("./screen.js").SendInput} send */
+/** @param {import("./pointer.js").SendInput} send */
 export function passKeyboard(send) {
   /** @param {KeyboardEvent} event */
   const described = (event) => ({
@@ -70,6 +116,7 @@ export function passKeyboard(send) {
     if (staysLocal(event)) return;
     event.preventDefault();
     const text = typedText(event);
+    typing.at = text && text !== "\r" ? performance.now() : -Infinity;
     const key = described(event);
     if (!text) {
       const command = editingCommand(event);
@@ -87,9 +134,10 @@ export function passKeyboard(send) {
   keyboard.addEventListener("paste", (event) => {
     event.preventDefault();
     const text = event.clipboardData?.getData("text/plain");
-    if (text) send("text", { text });
+    if (text) send("paste", { text });
   });
   keyboard.addEventListener("compositionupdate", ({ data }) => {
+    typing.at = performance.now();
     send("composition", { text: data, selectionStart: data.length, selectionEnd: data.length });
   });
   keyboard.addEventListener("compositionend", ({ data }) => {
@@ -100,6 +148,8 @@ export function passKeyboard(send) {
   keyboard.addEventListener("beforeinput", (event) => {
     if (event.isComposing || event.inputType.includes("Composition")) return;
     event.preventDefault();
-    if (event.data) send("text", { text: event.data });
+    if (editKeys[event.inputType]) pressKey(send, editKeys[event.inputType]);
+    else if (event.data && event.inputType === "insertFromPaste") send("paste", { text: event.data });
+    else if (event.data) insert(send, event.data);
   });
 }
