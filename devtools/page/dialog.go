@@ -10,6 +10,7 @@ import (
 	cdptarget "github.com/mafredri/cdp/protocol/target"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 	"bp/internal/fault"
 )
 
@@ -21,29 +22,31 @@ const (
 
 // Dialog is an alert, confirm, prompt or leave-page dialog, and what became of it.
 type Dialog struct {
-	Kind        string `json:"kind"`
-	Message     string `json:"message"`
-	Accepted    bool   `json:"accepted"`
-	defaultText string
+	Kind     string `json:"kind"`
+	Message  string `json:"message"`
+	Accepted bool   `json:"accepted"`
+	open     dialogs.Dialog
+}
+
+func readDialog(l *link, event devtools.Event) *Dialog {
+	open, _ := dialogs.Read(l.Conn, event) // one that cannot be read can still be answered
+	if open.AsksToLeave() {
+		return &Dialog{Kind: leavePage, Message: open.Message, open: open}
+	}
+	return &Dialog{Kind: string(open.Type), Message: open.Message, open: open}
 }
 
 // String names the dialog and quotes its text.
-func (d Dialog) String() string { return d.quote() }
-
-func (d Dialog) quote() string {
+func (d Dialog) String() string {
 	if d.Message == "" {
 		return d.Kind + " dialog"
 	}
 	return d.Kind + " " + quote(d.Message)
 }
 
-func (d *Dialog) reply(answer Answer) params {
+func (d *Dialog) answer(ctx context.Context, answer Answer) *devtools.Pending {
 	d.Accepted = answer.Accept || d.Kind == "alert"
-	text := d.defaultText
-	if answer.Text != nil {
-		text = *answer.Text
-	}
-	return params{"accept": d.Accepted, "promptText": text}
+	return d.open.Answer(ctx, d.Accepted, answer.Text)
 }
 
 // answerDialog deals with the dialog that has just opened. The mutex is held.
@@ -54,7 +57,7 @@ func (r *run) answerDialog() {
 	}
 	dialog := *r.dialog
 	r.dialog = nil
-	r.link.Send(r.ctx, "Page.handleJavaScriptDialog", dialog.reply(*r.answer))
+	dialog.answer(r.ctx, *r.answer)
 	if len(r.outcome.Dialogs) < maxDialogs || !dialog.Accepted && r.firstRefused() < 0 {
 		r.outcome.Dialogs = append(r.outcome.Dialogs, dialog)
 	}
@@ -76,129 +79,68 @@ func (r *run) refusedDialog() error {
 	if i < 0 {
 		return nil
 	}
-	err := fmt.Errorf("the page raised a %s, which was dismissed", r.outcome.Dialogs[i].quote())
+	err := fmt.Errorf("the page raised a %s, which was dismissed", r.outcome.Dialogs[i])
 	return fault.Advise(err, "to accept it, repeat the command with %s", fault.Retry("accept", ""))
 }
 
 // OpenDialog returns the dialog that blocks the tab, or nil. One that is older than the attachment has the kind "unknown".
 func (t *Tab) OpenDialog(ctx context.Context) (open *Dialog, err error) {
-	_, err = t.within(ctx, nil, func(r *run) error {
-		if err := r.greeted(); err != nil {
-			return err
-		}
-		r.drain(r.link)
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		return r.blocker()
-	})
+	_, err = t.within(ctx, nil, (*run).greeted)
 	if !errors.Is(err, ErrDialog) {
 		return nil, err
 	}
+	if _, err := t.within(ctx, nil, (*run).vetBlockedPage); err != nil {
+		return nil, err
+	}
 	t.locked(func() { open = new(*cmp.Or(t.dialog, &Dialog{Kind: "unknown"})) })
-	return open, t.vetAddress(ctx)
+	return open, nil
 }
 
-// vetAddress applies Allow to a tab whose page cannot answer.
-func (t *Tab) vetAddress(ctx context.Context) error {
-	if t.optionsFor(ctx).Allow == nil {
+// vetBlockedPage applies Allow to a tab whose page cannot answer.
+func (r *run) vetBlockedPage() error {
+	if r.options.Allow == nil {
 		return nil
 	}
-	_, err := t.within(ctx, nil, func(r *run) error {
-		var reply cdptarget.GetTargetInfoReply
-		if err := r.link.Call(r.ctx, "Target.getTargetInfo", nil, &reply); err != nil {
-			return err
-		}
-		return r.allow(reply.TargetInfo.URL)
-	})
-	return err
+	var reply cdptarget.GetTargetInfoReply
+	if err := r.link.Call(r.ctx, "Target.getTargetInfo", nil, &reply); err != nil {
+		return err
+	}
+	return r.allow(reply.TargetInfo.URL)
 }
 
-// Dismiss cancels a dialog that opened between calls, and keeps the page. It
-// can accept one only if this Tab was attached when the dialog opened.
+// Dismiss answers a dialog that opened between calls, and keeps the page. It can
+// accept one only if this Tab was attached when the dialog opened. The answer is for that
+// dialog alone: one that the page raises next stays open, since the caller has not seen it.
 func (t *Tab) Dismiss(ctx context.Context, answer Answer) (Outcome, error) {
-	var known *Dialog
-	t.drain(t.link)
-	t.locked(func() { known = t.dialog })
-	if known != nil {
-		if err := t.vetAddress(ctx); err != nil {
-			return Outcome{}, err
-		}
-		return t.within(ctx, &answer, func(r *run) error {
-			dialog := *known
-			reply := dialog.reply(answer)
-			r.locked(func() { r.outcome.Dialogs, r.dialog = []Dialog{dialog}, nil })
-			if err := r.link.Call(r.ctx, "Page.handleJavaScriptDialog", reply, nil); err != nil {
-				return err
-			}
-			if err := r.greeted(); err != nil {
-				return err
-			}
-			return r.settle()
-		})
+	open, err := t.OpenDialog(ctx)
+	switch {
+	case err != nil:
+		return Outcome{}, err
+	case open == nil && answer.Accept:
+		return Outcome{}, errors.New("no dialog is open, so none was accepted")
+	case open == nil:
+		return Outcome{Did: "no dialog is open"}, nil
+	case open.Kind == "unknown" && answer.Accept:
+		return Outcome{}, errors.New("a dialog that opened before bp was attached to the tab can only be dismissed; do that, then repeat what raised it and accept it")
+	case open.Kind == "unknown":
+		return t.within(ctx, &Answer{}, (*run).cancelUnknownDialog)
 	}
+	var answered bool
 	outcome, err := t.within(ctx, nil, func(r *run) error {
-		err := r.greeted()
-		if err == nil && answer.Accept {
-			return errors.New("no dialog is open, so none was accepted")
-		}
-		if err == nil {
-			r.did("no dialog is open")
-		}
-		return err
-	})
-	if !errors.Is(err, ErrDialog) {
-		return outcome, err
-	}
-	if answer.Accept {
-		return outcome, errors.New("a dialog that opened before bp was attached to the tab can only be dismissed; do that, then repeat what raised it and accept it")
-	}
-	return t.within(ctx, &Answer{}, (*run).cancelUnknownDialog)
-}
-
-// cancelUnknownDialog starts a navigation, which closes any dialog, and aborts
-// it before it leaves the browser. The page sees only its dialog being cancelled.
-func (r *run) cancelUnknownDialog() error {
-	const nowhere = "http://dismiss.bp.invalid/"
-	paused := r.link.Listen("Fetch.requestPaused")
-	defer paused.Close()
-	if err := r.link.Call(r.ctx, "Fetch.enable", params{"patterns": []params{{"urlPattern": "*://dismiss.bp.invalid/*"}}}, nil); err != nil {
-		return err
-	}
-	r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "Fetch.disable", nil) })
-	navigation := r.link.Send(r.ctx, "Page.navigate", params{"url": nowhere})
-	waiting, stop := context.WithCancel(r.ctx)
-	defer stop()
-	go func() {
-		<-navigation.Done()
-		stop()
-	}()
-	if event, err := paused.Next(waiting); err == nil {
-		err = r.abortRequest(event)
-		if err != nil {
+		r.locked(func() { r.dialog = nil })
+		if err := open.answer(context.WithoutCancel(r.ctx), answer).Wait(nil); err != nil {
 			return err
 		}
-	}
-	if err := navigation.Wait(nil); err != nil {
-		return err
-	}
-	r.drain(r.link)
-	r.locked(func() { r.arriving = "" })
-	if err := r.greeted(); err != nil {
-		if errors.Is(context.Cause(r.ctx), ErrDialog) {
-			r.note("the dialog may belong to another tab of the same site; dismiss it there with --tab")
+		answered = true
+		r.locked(func() { r.outcome.Dialogs = []Dialog{*open} })
+		if err := r.greeted(); err != nil {
+			return err
 		}
-		return err
+		return r.settle()
+	})
+	if answered && errors.Is(err, ErrDialog) {
+		outcome.Notes, outcome.Advice = append(outcome.Notes, "then "+err.Error()), append(outcome.Advice, fault.AdviceOf(err)...)
+		return outcome, nil
 	}
-	r.did("dismissed the dialog")
-	return nil
-}
-
-func (r *run) abortRequest(paused devtools.Event) error {
-	var request struct {
-		ID string `json:"requestId"`
-	}
-	if err := paused.Decode(&request); err != nil {
-		return err
-	}
-	return r.link.Call(r.ctx, "Fetch.failRequest", params{"requestId": request.ID, "errorReason": "Aborted"}, nil)
+	return outcome, err
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 )
 
 var watchedEvents = []string{
 	"Page.frameRequestedNavigation", "Page.frameStartedNavigating", "Page.frameStartedLoading", "Page.frameNavigated",
 	"Page.navigatedWithinDocument", "Page.frameStoppedLoading", "Page.frameDetached", "Page.windowOpen",
-	"Page.javascriptDialogOpening", "Page.javascriptDialogClosed", "Page.downloadWillBegin", "Page.downloadProgress",
+	dialogs.Opening, dialogs.Closed, "Page.downloadWillBegin", "Page.downloadProgress",
 	"Page.fileChooserOpened", "Input.dragIntercepted", "Inspector.targetCrashed", "Inspector.targetReloadedAfterCrash",
 }
 
@@ -29,8 +30,6 @@ type event struct {
 		ParentID       string `json:"parentId"`
 		UnreachableURL string `json:"unreachableUrl"`
 	} `json:"frame"`
-	Message           string          `json:"message"`
-	DefaultPrompt     string          `json:"defaultPrompt"`
 	GUID              string          `json:"guid"`
 	SuggestedFilename string          `json:"suggestedFilename"`
 	State             string          `json:"state"`
@@ -73,7 +72,7 @@ func (t *Tab) drain(l *link) {
 			continue
 		}
 		if l == t.link {
-			t.noteTabEvent(raw.Method, e)
+			t.noteTabEvent(raw, e)
 		}
 		if r := t.current; r != nil {
 			r.noteEvent(l, raw, e)
@@ -82,15 +81,15 @@ func (t *Tab) drain(l *link) {
 	}
 }
 
-func (t *Tab) noteTabEvent(method string, e event) {
-	switch method {
+func (t *Tab) noteTabEvent(raw devtools.Event, e event) {
+	switch raw.Method {
 	case "Inspector.targetCrashed":
 		t.crashed, t.dialog = true, nil
 	case "Inspector.targetReloadedAfterCrash":
 		t.crashed = false
-	case "Page.javascriptDialogOpening":
-		t.dialog = &Dialog{Kind: strings.Replace(e.Type, "beforeunload", leavePage, 1), Message: e.Message, defaultText: e.DefaultPrompt}
-	case "Page.javascriptDialogClosed":
+	case dialogs.Opening:
+		t.dialog = readDialog(t.link, raw)
+	case dialogs.Closed:
 		t.dialog = nil
 	case "Page.frameStartedNavigating":
 		if e.FrameID == t.mainFrame && !sameDocument(e) {
@@ -116,7 +115,7 @@ func (r *run) noteEvent(l *link, raw devtools.Event, e event) {
 		if l == r.link && (!r.leaving || r.loadOf(r.mainFrame).started) {
 			r.abort(r.blocker())
 		}
-	case "Page.javascriptDialogOpening":
+	case dialogs.Opening:
 		if l == r.link {
 			r.answerDialog()
 		}

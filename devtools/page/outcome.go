@@ -48,9 +48,9 @@ func (o Outcome) String() string {
 	}
 	for _, dialog := range o.Dialogs {
 		if dialog.Accepted {
-			add("accepted %s", dialog.quote())
+			add("accepted %s", dialog)
 		} else {
-			add("dismissed %s", dialog.quote())
+			add("dismissed %s", dialog)
 		}
 	}
 	if page := o.Navigation; page != nil && page.Status >= 400 {

@@ -11,82 +11,15 @@ import (
 	"bp/internal/fault"
 )
 
-const (
-	// silenceLimit is how long a page may be silent before bp asks why.
-	silenceLimit = 120 * time.Millisecond
-	probePause   = 60 * time.Millisecond
-)
-
 // blocker says what is known to keep the page from answering. The mutex must be held.
 func (t *Tab) blocker() error {
 	switch {
 	case t.crashed:
 		return fault.Advise(ErrCrashed, "%s loads its page again", fault.Run("reload"))
 	case t.dialog != nil:
-		return fault.Advise(fmt.Errorf("%w: %s", ErrDialog, t.dialog.quote()), "%s answers it", fault.Run("dialog", "accept|dismiss"))
+		return fault.Advise(fmt.Errorf("%w: %s", ErrDialog, t.dialog), "%s answers it", fault.Run("dialog", "accept|dismiss"))
 	}
 	return nil
-}
-
-// diagnoseSilence ends the run if a crash or a dialog is why the page has not answered.
-//
-// The browser tells a new connection nothing of a dialog that is open already.
-// But it drops input while one is: a key event comes back at once, although the
-// page answers nothing. A page that is merely busy holds the key event too.
-func (r *run) diagnoseSilence(hello *devtools.Pending) {
-	if answered(hello) {
-		return
-	}
-	r.link.Send(r.ctx, "Inspector.enable", nil) // repeats the event of an earlier crash
-	// This one passes a pending navigation, which holds other calls back.
-	metrics := r.link.Send(r.ctx, "Performance.getMetrics", nil)
-	silent := func() bool {
-		select {
-		case <-hello.Done():
-		case <-metrics.Done():
-		case <-time.After(probePause):
-			return true
-		}
-		return false
-	}
-	// Input is also dropped until a new tab has its first document.
-	if past, err := r.history(); err != nil || past.Current >= len(past.Entries) || past.Entries[past.Current].URL == "" {
-		return
-	}
-	for dropped := 0; dropped < 3; {
-		if !silent() {
-			return
-		}
-		if dropped++; !r.dropsInput() {
-			dropped = 0
-		}
-	}
-	if !silent() {
-		return
-	}
-	r.drain(r.link)
-	r.locked(func() {
-		if !r.crashed && r.arriving == "" {
-			unknown := fmt.Errorf("%w; it opened while bp was not attached, so its text is unknown", ErrDialog)
-			r.abort(fault.Advise(unknown, "%s cancels it", fault.Run("dismiss")))
-		}
-	})
-}
-
-// dropsInput reports whether the browser itself answers a key event: it then
-// comes back ahead of a call that never leaves the browser.
-func (r *run) dropsInput() bool {
-	key := r.link.Send(r.ctx, "Input.dispatchKeyEvent", params{"type": "keyUp"})
-	if _, err := r.history(); err != nil {
-		return false
-	}
-	select {
-	case <-key.Done():
-		return key.Wait(nil) == nil
-	case <-time.After(time.Millisecond): // for its goroutine to run
-	}
-	<-key.Done()
-	return false
 }
 
 func answered(call *devtools.Pending) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/internal/fault"
 )
 
 // call sends one call from the tab and returns the reply. It waits and tries
@@ -58,7 +59,7 @@ func explainStatus(status int, name string, tries int) error {
 	case status == http.StatusBadRequest:
 		return fmt.Errorf("%s was rejected as a bad request (HTTP 400), also after a reload; Looker Studio's endpoints are unofficial and may have changed", name)
 	case status == http.StatusForbidden:
-		return fmt.Errorf("%s was forbidden (HTTP 403), also after a reload; check that this account can open the report, or sign in again with `bp login`", name)
+		return fault.Advise(fmt.Errorf("%s was forbidden (HTTP 403), also after a reload", name), "check that this account can open the report, or sign in again with %s", fault.Run("login"))
 	case status == http.StatusTooManyRequests:
 		return fmt.Errorf("%s was refused %d times for too many calls (HTTP 429); try again later", name, tries)
 	case status == 0:

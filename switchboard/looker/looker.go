@@ -48,6 +48,8 @@ type Result struct {
 	Sources []Exported `json:"sources"`
 	// Remarks name what was filtered or left out. They are safe for a terminal.
 	Remarks []string `json:"remarks"`
+	// Advice holds the remedies that the remarks name.
+	Advice []fault.Advice `json:"-"`
 }
 
 // Exported is one data source on disk. Rows and File are nil for a source
@@ -96,6 +98,7 @@ type exporter struct {
 	tab      *tab
 	progress Progress
 	remarks  []string
+	advice   []fault.Advice
 }
 
 func export(ctx context.Context, browser *devtools.Endpoint, request Request, timeouts timeouts) (Result, error) {
@@ -120,7 +123,7 @@ func export(ctx context.Context, browser *devtools.Endpoint, request Request, ti
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Sources: exported, Remarks: e.remarks}, nil
+	return Result{Sources: exported, Remarks: e.remarks, Advice: e.advice}, nil
 }
 
 func (e *exporter) run(ctx context.Context, out *folder) ([]Exported, error) {
@@ -150,7 +153,7 @@ func (e *exporter) run(ctx context.Context, out *folder) ([]Exported, error) {
 		one, err := e.exportSource(ctx, source, out)
 		if err != nil {
 			if len(sources) > 1 && ctx.Err() == nil && fault.KindOf(err) == fault.Failed {
-				err = fmt.Errorf("%w (nothing was written; --source NAME exports one source alone)", err)
+				err = fault.Advise(fmt.Errorf("%w (nothing was written)", err), "%s exports one source alone", fault.Retry("source", "NAME"))
 			}
 			return nil, fmt.Errorf("cannot export source %q: %w", source.name, err)
 		}

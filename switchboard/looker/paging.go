@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+
+	"bp/internal/fault"
 )
 
 // maxRows bounds a source's raw file, which a few huge counts could grow until the disk is full.
@@ -35,11 +37,12 @@ func (t *tally) add(page table) (last bool, err error) {
 	}
 	switch {
 	case page.size == 0 && t.groups < t.total:
-		return false, fmt.Errorf("the rows stopped after %d of %d groups; the source may limit its results, so narrow the report's filters or try a smaller --page-size", t.groups, t.total)
+		return false, fault.Advise(fmt.Errorf("the rows stopped after %d of %d groups", t.groups, t.total),
+			"the source may limit its results, so narrow the report's filters or try a smaller %s", fault.Retry("page-size", ""))
 	case t.total >= 0 && t.groups > t.total:
 		return false, unknownShape("%d groups in a result of %d", t.groups, t.total)
 	case t.repeats(page):
-		return false, errors.New("a page repeated rows of the one before, so others may be missing; run it again, or try a larger --page-size")
+		return false, fault.Advise(errors.New("a page repeated rows of the one before, so others may be missing"), "run it again, or try a larger %s", fault.Retry("page-size", ""))
 	}
 	for _, count := range page.counts {
 		if t.rows += count; t.rows > maxRows {

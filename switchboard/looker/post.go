@@ -66,7 +66,7 @@ func (t *tab) readBlob(ctx context.Context, objectID runtime.RemoteObjectID) ([]
 			return nil, err
 		}
 		if content, ended = append(content, chunk.Data...), chunk.EOF; len(content) > maxReplyBytes {
-			return nil, fmt.Errorf("a reply is over the limit of %d MB; try a smaller --page-size", maxReplyBytes>>20)
+			return nil, trySmallerPages(fmt.Errorf("a reply is over the limit of %d MB", maxReplyBytes>>20))
 		}
 	}
 	t.lastReplyBytes = len(content)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"bp/internal/fault"
 )
 
 // source is a data source that the visible pages use.
@@ -83,7 +85,9 @@ func (e *exporter) exportSource(ctx context.Context, s source, out *folder) (Exp
 		e.remark("%q has metrics that were not exported: %s.", s.name, quoteAll(fields.metrics))
 	}
 	if files.guarded > 0 {
-		e.remark("%q has cells that a spreadsheet could run as formulas, so they start with an added '. --raw writes them as received.", s.name)
+		raw := fault.Advice{Clause: "%s writes them as received.", Remedies: []fault.Remedy{fault.Retry("raw", "")}}
+		e.remark("%q has cells that a spreadsheet could run as formulas, so they start with an added '; %s", s.name, raw)
+		e.advice = append(e.advice, raw)
 	}
 	return done, nil
 }

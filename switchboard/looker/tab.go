@@ -39,7 +39,7 @@ type tab struct {
 }
 
 func signedOut() error {
-	return fault.SignedOut.Errorf("the profile is signed out of Google; run `bp login`, then export again")
+	return fault.Advise(fault.SignedOut.Errorf("the profile is signed out of Google"), "run %s, then export again", fault.Run("login"))
 }
 
 // open loads an address and returns once the report there has made a call.
@@ -91,13 +91,13 @@ func (t *tab) diagnose(ctx context.Context, networkError *string) error {
 	case doc.status >= http.StatusInternalServerError || doc.status == http.StatusTooManyRequests:
 		return fmt.Errorf("the report's page answered with HTTP %d; try again later", doc.status)
 	case doc.status >= http.StatusBadRequest:
-		return fmt.Errorf("the report's page answered with HTTP %d; check its address, and see `bp accounts` for who is signed in", doc.status)
+		return fault.Advise(fmt.Errorf("the report's page answered with HTTP %d", doc.status), "check its address, and see %s for who is signed in", fault.Run("accounts"))
 	case networkError != nil:
 		return fmt.Errorf("the report did not load (%s); check its address, and the browser's network and proxy", *networkError)
 	case doc.at.reportID == "":
-		return fmt.Errorf("the address leads to %s, which is not a report; check it, or sign in with `bp login`", plaintext.Line(landed.Host+landed.Path))
+		return fault.Advise(fmt.Errorf("the address leads to %s, which is not a report", plaintext.Line(landed.Host+landed.Path)), "check it, or sign in with %s", fault.Run("login"))
 	default:
-		return errors.New("the page made none of Looker Studio's calls; check with `bp open` and `bp screenshot` that this profile can see the report")
+		return fault.Advise(errors.New("the page made none of Looker Studio's calls"), "check with %s and %s that this profile can see the report", fault.Run("open"), fault.Run("screenshot"))
 	}
 }
 
@@ -185,5 +185,5 @@ func (t *tab) command(ctx context.Context, method string, params, result any) er
 }
 
 func (t *tab) tooSlow() error {
-	return fmt.Errorf("the report did not answer within %v; try again later, or with a smaller --page-size", t.timeouts.step)
+	return fault.Advise(fmt.Errorf("the report did not answer within %v", t.timeouts.step), "try again later, or with a smaller %s", fault.Retry("page-size", ""))
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"bp/internal/fault"
+
 	"github.com/segmentio/encoding/json"
 )
 
@@ -90,11 +92,12 @@ func (r *refusal) explain() error {
 	case r.ReasonName == "PREFETCH_VALIDATION":
 		return errors.New("this account may run only the report's own queries (PREFETCH_VALIDATION); ask the owner for edit access or for the data")
 	case r.ReasonName == "PERMISSION_DENIED":
-		return errors.New("this account has no access to the report or its source (PERMISSION_DENIED); ask the owner for access, or see `bp accounts` for who is signed in")
+		return fault.Advise(errors.New("this account has no access to the report or its source (PERMISSION_DENIED)"),
+			"ask the owner for access, or see %s for who is signed in", fault.Run("accounts"))
 	case r.Category == "4":
 		return errors.New("the source's quota is spent; it is the owner's quota, so try again later or ask them")
 	case r.Reason == "40" || r.Reason == "98" || r.Reason == "157":
-		return fmt.Errorf("the result was cut short or is too large (reason %s); try a smaller --page-size", r.Reason)
+		return trySmallerPages(fmt.Errorf("the result was cut short or is too large (reason %s)", r.Reason))
 	}
 	cause := cmp.Or(r.ReasonName, strings.TrimSpace("code "+string(r.Code)))
 	return fmt.Errorf("the query was refused with %q; the source may have fields that cannot be combined in one query", cause)

@@ -88,8 +88,8 @@ func (p Param) label() string {
 }
 
 // encodeParams leaves out what is zero, so that an older keeper serves every call that uses nothing new.
-func encodeParams(params []Param) (map[string]json.RawMessage, error) {
-	encoded := map[string]json.RawMessage{}
+func encodeParams(params []Param) (Arguments, error) {
+	encoded := Arguments{}
 	for _, param := range params {
 		if param.Value.IsZero() {
 			continue

@@ -34,16 +34,19 @@ type Agent struct {
 
 // Step is a Command on its way to the keeper.
 type Step struct {
-	Verb    string                     `json:"verb"`
-	Args    map[string]json.RawMessage `json:"args,omitempty"`
-	Tab     string                     `json:"tab,omitempty"`
-	Timeout time.Duration              `json:"timeout,omitempty"`
+	Verb    string        `json:"verb"`
+	Args    Arguments     `json:"args,omitempty"`
+	Tab     string        `json:"tab,omitempty"`
+	Timeout time.Duration `json:"timeout,omitempty"`
 	// A result carries only the forms that are asked for, since either may be large.
 	WantsData bool `json:"wants_data,omitempty"`
 	WantsText bool `json:"wants_text,omitempty"`
 	// ChangesLater says that a later step of the batch reports how the page has changed, unless this one fails.
 	ChangesLater bool `json:"changes_later,omitempty"`
 }
+
+// Arguments holds the value of each parameter that is not zero.
+type Arguments map[string]json.RawMessage
 
 // Answer has a result for each step that was begun.
 type Answer struct {

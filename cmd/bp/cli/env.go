@@ -26,13 +26,14 @@ func newEnvCmd(a *app) *cobra.Command {
 		Use:   "env",
 		Short: "Print shell exports that point CDP tools at a profile",
 		Long: `Print shell commands that pin this shell to one profile: BP_PROFILE, BROWSER_CDP_URL, and the
-variables that common CDP tools read. With --follow they follow the switch, and BP_PROFILE is unset.`,
+variables that common CDP tools read. With --follow they follow the switch, and BP_PROFILE is unset.
+If it fails, the commands that it prints fail too, and leave the shell with no browser rather than another one.`,
 		Example: `  eval "$(bp env -p work)"
   bp env --follow --shell fish | source
   bp env --shell powershell | Invoke-Expression`,
 		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, _ []string) error {
-			assign, err := syntaxOf(shell)
+			syntax, err := syntaxOf(shell)
 			if err != nil {
 				return err
 			}
@@ -42,7 +43,8 @@ variables that common CDP tools read. With --follow they follow the switch, and 
 			}
 			values, lines := map[string]string{}, ""
 			for _, v := range variables {
-				if lines += assign(v) + "\n"; v.value != "" {
+				lines += syntax.assign(v) + "\n"
+				if v.value != "" {
 					values[v.name] = v.value
 				}
 			}
@@ -53,6 +55,43 @@ variables that common CDP tools read. With --follow they follow the switch, and 
 	cmd.Flags().BoolVar(&start, "start", false, "start the browser if it is stopped")
 	a.mayFollow(cmd, &follow)
 	return cmd
+}
+
+// nowhere is what the tools of a shell are given when `bp env` fails. The name can never resolve.
+const nowhere = "bp-env-failed.invalid"
+
+// failEnv prints what a shell runs in place of the exports. The shell takes
+// no notice of bp's exit code, and would otherwise go on in another profile.
+func (a *app) failEnv(cmd *cobra.Command) {
+	if a.json || isTerminal(a.stdout) {
+		return
+	}
+	syntax, err := syntaxOf(cmd.Flag("shell").Value.String())
+	if err != nil {
+		syntax, _ = syntaxOf("")
+	}
+	variables := []variable{{"BP_PROFILE", nowhere}}
+	// bp itself may go on in the profile that was asked for, once that can be used.
+	if board, err := a.board(); err == nil && a.parsed && a.profile != "" && a.configFile == "" {
+		if profile, err := board.Lookup(a.profile); err == nil {
+			variables[0].value = profile.Name
+		}
+	}
+	variables = append(variables, addressVariables("http://"+nowhere, "http://"+nowhere, "")...)
+	for _, v := range variables {
+		fmt.Fprintln(a.stdout, syntax.assign(v))
+	}
+	fmt.Fprintln(a.stdout, syntax.fail)
+}
+
+func addressVariables(address, forAgentBrowser, socketOnly string) []variable {
+	return []variable{
+		{"BROWSER_CDP_URL", address},
+		{"PLAYWRIGHT_MCP_CDP_ENDPOINT", address},
+		{"AGENT_BROWSER_CDP", forAgentBrowser},
+		{"BU_CDP_URL", address},
+		{"BU_CDP_WS", socketOnly}, // it outranks BU_CDP_URL, so an old one must go
+	}
 }
 
 // mayFollow gives a command --follow, which overrides the BP_PROFILE that an earlier `bp env` has set.
@@ -80,14 +119,7 @@ func (a *app) toolVariables(ctx context.Context, board *switchboard.Board, start
 	if address.URL == address.Socket {
 		socketOnly = address.Socket
 	}
-	variables := []variable{
-		{"BP_PROFILE", name},
-		{"BROWSER_CDP_URL", address.URL},
-		{"PLAYWRIGHT_MCP_CDP_ENDPOINT", address.URL},
-		{"AGENT_BROWSER_CDP", lasting},
-		{"BU_CDP_URL", address.URL},
-		{"BU_CDP_WS", socketOnly}, // it outranks BU_CDP_URL, so an old one must go
-	}
+	variables := append([]variable{{"BP_PROFILE", name}}, addressVariables(address.URL, lasting, socketOnly)...)
 	if a.configFile != "" { // the name means nothing without it
 		variables = append(variables, variable{"BP_CONFIG", board.Config.File})
 	}
@@ -106,8 +138,20 @@ func proxyExemption() []variable {
 	return []variable{{"NO_PROXY", exempt}, {"no_proxy", exempt}}
 }
 
-// syntaxOf returns how a shell sets a variable. The lines end in ";", so they survive an unquoted eval.
-func syntaxOf(shell string) (func(variable) string, error) {
+// shellSyntax is how a shell sets a variable, and how it fails. The lines end in ";", so they survive an unquoted eval.
+type shellSyntax struct {
+	set, unset, fail string
+	escapes          []string
+}
+
+func (s shellSyntax) assign(v variable) string {
+	if v.value == "" {
+		return fmt.Sprintf(s.unset, v.name)
+	}
+	return fmt.Sprintf(s.set, v.name, strings.NewReplacer(s.escapes...).Replace(v.value))
+}
+
+func syntaxOf(shell string) (shellSyntax, error) {
 	if shell == "" {
 		switch shell = filepath.Base(os.Getenv("SHELL")); {
 		case shell == "fish" || shell == "pwsh":
@@ -117,22 +161,13 @@ func syntaxOf(shell string) (func(variable) string, error) {
 			shell = "sh"
 		}
 	}
-	var set, unset string
-	var escapes []string
 	switch shell {
 	case "sh", "bash", "zsh":
-		set, unset, escapes = "export %s='%s';", "unset %s;", []string{`'`, `'\''`}
+		return shellSyntax{"export %s='%s';", "unset %s;", "false;", []string{`'`, `'\''`}}, nil
 	case "fish":
-		set, unset, escapes = "set -gx %s '%s';", "set -e %s; or true;", []string{`\`, `\\`, `'`, `\'`}
+		return shellSyntax{"set -gx %s '%s';", "set -e %s; or true;", "false;", []string{`\`, `\\`, `'`, `\'`}}, nil
 	case "powershell", "pwsh": // it takes curly quotes for straight ones
-		set, unset, escapes = "$env:%s = '%s';", "$env:%s = $null;", []string{"'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛"}
-	default:
-		return nil, fault.Usage.Errorf("--shell must be sh, fish or powershell, not %q", shell)
+		return shellSyntax{"$env:%s = '%s';", "$env:%s = $null;", "throw 'bp env failed';", []string{"'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛"}}, nil
 	}
-	return func(v variable) string {
-		if v.value == "" {
-			return fmt.Sprintf(unset, v.name)
-		}
-		return fmt.Sprintf(set, v.name, strings.NewReplacer(escapes...).Replace(v.value))
-	}, nil
+	return shellSyntax{}, fault.Usage.Errorf("--shell must be sh, fish or powershell, not %q", shell)
 }

@@ -26,6 +26,9 @@ func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if err != nil && !a.parsed {
 		err = fault.Usage.Errorf("%w\nSee `%s --help`", err, cmd.CommandPath())
 	}
+	if err != nil && cmd.Name() == "env" {
+		a.failEnv(cmd)
+	}
 	return a.report(err)
 }
 

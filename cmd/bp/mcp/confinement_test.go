@@ -147,7 +147,15 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 		defer func() { _, _ = view.Process.Kill(), view.Wait() }()
 		link, _ := bufio.NewReader(printed).ReadString('\n')
 		a.fails("navigate", args{"url": link}, "belongs to bp")
-		a.fails("navigate", args{"url": browsertest.Start(a.t, browsertest.Options{Args: u.google.Args}).String() + "/json"}, "belongs to bp")
+		unnamed := browsertest.Start(a.t, browsertest.Options{Args: u.google.Args})
+		a.fails("navigate", args{"url": unnamed.String() + "/json"}, "belongs to bp")
+
+		// One request from a pop-up would close this tab.
+		victim := browsertest.Open(a.t, unnamed.Endpoint, "about:blank")
+		a.does("navigate", args{"url": u.url("/counter")})
+		_, said := a.try("evaluate", args{"script": fmt.Sprintf("void open(%q)", unnamed.String()+"/json/close/"+victim)})
+		a.hearsOfARefusal(said)
+		browsertest.Eval[int](a.t, unnamed.Endpoint, victim, "1")
 	})
 	route("Tunnel", func(a *agent) {
 		forward := browsertest.Program(a.t, "node")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/looker"
 )
@@ -61,7 +62,7 @@ func lookerExport(c *call, args lookerArgs) error {
 		c.sayf("%q: %d distinct rows with their counts in %s", source.Source, source.Groups, source.GroupedFile)
 	}
 	for _, remark := range result.Remarks {
-		c.remark(remark)
+		c.remark(fault.Respell(remark, result.Advice, c.speller))
 	}
 	return nil
 }

@@ -37,8 +37,9 @@ type Options struct {
 // connection is what lasts between one client's calls.
 type connection struct {
 	Options
-	session   string
-	addresses policy.Addresses
+	session        string
+	addresses      policy.Addresses
+	beginningLogin sync.Mutex
 
 	mu           sync.Mutex
 	profile      string // empty until the first call that finds one active

@@ -65,6 +65,8 @@ func loginBegin(c *call, args loginArgs) error {
 	if err != nil {
 		return err
 	}
+	c.beginningLogin.Lock() // a second call at once must find the first one's sign-in, and not replace it
+	defer c.beginningLogin.Unlock()
 	if earlier := c.pendingLogin(); earlier != nil {
 		c.announce(earlier.Login)
 		return errors.New("that sign-in is still under way; login_finish ends it")
