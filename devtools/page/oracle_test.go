@@ -47,14 +47,21 @@ func (d *driver) controlsInTree() (controls []string) {
 	defer conn.Close()
 	var tree struct {
 		Nodes []struct {
-			Ignored    bool
-			Role, Name struct{ Value string }
+			NodeID, ParentID string
+			Ignored          bool
+			Role, Name       struct{ Value string }
 		}
 	}
 	must(d, conn.Call(d.Context(), "Accessibility.getFullAXTree", nil, &tree))
 	roles := controlRoles()
+	inDate := map[string]bool{}
 	for _, node := range tree.Nodes {
-		if role := roles[node.Role.Value]; role != "" && !node.Ignored {
+		// The snapshot has a date as one field, which is filled whole. The tree has the browser's own parts of it.
+		inDate[node.NodeID] = inDate[node.ParentID] || node.Role.Value == "Date"
+		if node.Role.Value == "Date" {
+			node.Role.Value = "textbox"
+		}
+		if role := roles[node.Role.Value]; role != "" && !node.Ignored && !inDate[node.ParentID] {
 			controls = append(controls, control(role, node.Name.Value))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"bp/devtools/browsertest"
+	"bp/devtools/browsertest/gitea"
 	"bp/devtools/browsertest/jupyter"
 	"bp/devtools/page"
 )
@@ -36,6 +37,28 @@ func TestPythonDocsAgreeWithTheAccessibilityTree(t *testing.T) {
 	for _, name := range strings.Fields("index search genindex-A py-modindex glossary library/json library/stdtypes library/os tutorial/classes reference/datamodel howto/logging whatsnew/3.11") {
 		d.do(page.Open{URL: "file:///usr/share/doc/python3.11/html/" + name + ".html"})
 		sum.compare(d, name)
+	}
+	sum.judge(t)
+}
+
+func TestGiteaAgreesWithTheAccessibilityTree(t *testing.T) {
+	site := gitea.Start(t)
+	site.API("POST", "/repos/ann/notes/issues", `{"title": "Buy milk", "body": "- [ ] Two litres", "assignees": ["bob"]}`)
+	site.API("POST", "/repos/ann/notes/contents/list.txt", `{"content": "bWlsawo=", "new_branch": "list"}`)
+	site.API("POST", "/repos/ann/notes/pulls", `{"title": "Add a list", "head": "list", "base": "main"}`)
+	d := newDriver(t, sharedBrowser(t), nil)
+	var sum tally
+	d.do(page.Open{URL: site.URL + "/user/login"})
+	sum.compare(d, "sign-in")
+	d.do(page.Fill{Target: "#user_name", Value: "ann"})
+	d.do(page.Fill{Target: "#password", Value: site.Password, Submit: true})
+	for _, path := range strings.Fields(`/ /explore/repos /ann /user/settings /repo/create /ann/notes /ann/notes/src/branch/main/README.md /ann/notes/commits/branch/main
+		/ann/notes/issues /ann/notes/issues/1 /ann/notes/issues/new /ann/notes/pulls/2 /ann/notes/pulls/2/files /ann/notes/settings /ann/notes/_edit/main/README.md`) {
+		d.do(page.Open{URL: site.URL + path})
+		if strings.Contains(path, "_edit") {
+			d.appears(`value="# notes`)
+		}
+		sum.compare(d, path)
 	}
 	sum.judge(t)
 }

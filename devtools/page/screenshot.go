@@ -117,6 +117,11 @@ func (r *run) screenshot(framing Framing, image *Image) error {
 	}
 	*image = p.Image
 	image.Note = strings.Join(p.notes, "; ")
+	if framing.Target != "" { // scrolling may have loaded more frames
+		if err := top.vetFrames(); err != nil {
+			return err
+		}
+	}
 	return top.vet() // it fails if another page has come since
 }
 

@@ -14,6 +14,15 @@ const listening = new WeakSet();
 /** @param {Element} el */
 const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 
+const STYLE = Symbol();
+
+/**
+ * An element's computed style. The object stays up to date, and making it is a quarter
+ * of a snapshot's time, so it is kept on the element, where only this world sees it.
+ * @param {Element & {[STYLE]?: CSSStyleDeclaration}} el
+ */
+const styleOf = (el) => (el[STYLE] ??= getComputedStyle(el));
+
 /** @type {string[]} */
 const NO_ATTRIBUTES = [];
 

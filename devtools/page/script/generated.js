@@ -7,14 +7,19 @@ const SELECTORS_PER_ASK = 100;
 /** What one call of the script has learnt. `takers` selects every element that a rule may give such text. */
 const newGeneration = () => ({ asked: 0, readRulesAt: 200, takers: "*" });
 let generation = newGeneration();
-/** Shadow roots have rules of their own, and those reach outside them too. */
 let hasShadowRoots = true;
+
+/** A shadow root has rules of its own, which also reach its host and the host's children. @param {Element} el */
+function isStyledByShadow(el) {
+  return hasShadowRoots && (rootOf(el) !== document || shadowOf(el) !== undefined || shadowOf(el.parentElement ?? el) !== undefined);
+}
 
 /** Reads the rules once that costs no more than the asking has so far. @param {Element} el */
 function mayHaveGeneratedText(el) {
-  if (generation.asked++ === 0) queueMicrotask(() => (generation = newGeneration()));
-  if (generation.takers !== "*") return el.matches(generation.takers);
-  if (generation.asked === generation.readRulesAt && !hasShadowRoots) {
+  if (generation.asked === 0) queueMicrotask(() => (generation = newGeneration()));
+  generation.asked++;
+  if (generation.takers !== "*") return el.matches(generation.takers) || isStyledByShadow(el);
+  if (generation.asked === generation.readRulesAt) {
     generation.takers = takersOfContent(generation.asked * RULES_PER_ASK);
     generation.readRulesAt *= 4;
   }
@@ -27,7 +32,8 @@ function takersOfContent(ruleLimit) {
   let rules = 0;
   /** @param {CSSRuleList} list @param {string} outer the selector that the rules are nested in */
   const read = (list, outer) => {
-    if ((rules += list.length) > ruleLimit) throw new RangeError();
+    rules += list.length;
+    if (rules > ruleLimit) throw new RangeError();
     for (const rule of /** @type {Iterable<Partial<CSSStyleRule & CSSImportRule>>} */ (list)) {
       const selector = rule.selectorText ?? outer;
       if (rule.style?.content) selectors.push(selector);

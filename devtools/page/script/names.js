@@ -96,7 +96,7 @@ function partName(el, naming) {
   const tag = el.localName;
   if (NO_TEXT.has(tag) || (el === naming.subject && !naming.referred) || naming.used?.has(el)) return "";
   if (tag === "br") return " ";
-  const style = getComputedStyle(el);
+  const style = styleOf(el);
   const display = style.display;
   const attributes = attributesOf(el);
   if (!naming.hidden) {
@@ -111,7 +111,8 @@ function partName(el, naming) {
   if (control && !NAMED_BY_CONTENT.has(role) && !isGroup && el !== naming.subject) return isSecret(el) ? " " : ` ${embeddedValue(el, role)} `;
   const given = givenName(el, tag, attributes, naming);
   if (given) return ` ${given} `;
-  if (tag === "textarea") return "";
+  // An empty alt makes an image a decoration, whatever its title.
+  if (tag === "textarea" || (tag === "img" && attributes.includes("alt") && !naming.referred)) return "";
   if (!naming.referred && NESTED_LISTS.has(role)) {
     nameHoldsControl = true;
     return " ";
@@ -138,7 +139,7 @@ function embeddedValue(el, role) {
 }
 
 /** @param {Element} el @param {string} tag @param {Naming} naming */
-function contentName(el, tag, naming, style = getComputedStyle(el)) {
+function contentName(el, tag, naming, style = styleOf(el)) {
   let name = "";
   /** @type {string | undefined} */
   let transform;
@@ -165,7 +166,8 @@ function nameOf(el, tag, role, style, attributes = attributesOf(el)) {
   nameHoldsControl = false;
   if (fromContent) name = squeeze(contentName(el, tag, naming, style));
   for (const attribute of LAST_RESORTS) {
-    if (!name && attributes.includes(attribute)) name = squeeze(el.getAttribute(attribute) ?? "");
+    if (name || !attributes.includes(attribute)) continue;
+    if (attribute !== "placeholder" || !VALUE_FORMS.has(/** @type {Field} */ (el).type)) name = squeeze(el.getAttribute(attribute) ?? "");
   }
   return { name, fromContent };
 }

@@ -92,8 +92,33 @@ function surroundingsOf(item) {
   return scope;
 }
 
-/** The quick test that most items of a second snapshot pass. @param {Item} seen @param {Item} item */
+/** How many pieces two readings have in common at their start and at their end. @param {Reading} before @param {Reading} now */
+function sharedEnds(before, now) {
+  if (before.shared?.serial !== now.serial) {
+    const most = Math.min(before.pieces.length, now.pieces.length);
+    let start = 0;
+    while (start < most && before.pieces[start] === now.pieces[start]) start++;
+    let end = 0;
+    while (end < most - start && before.pieces.at(-1 - end) === now.pieces.at(-1 - end)) end++;
+    const isAll = start === before.pieces.length && start === now.pieces.length;
+    before.shared = { serial: now.serial, start: isAll ? Infinity : start, end };
+  }
+  return before.shared;
+}
+
+/** The quick test that most items of a second snapshot pass: nothing has changed within a row's length. @param {Item} seen @param {Item} item */
+function isFarFromChanges(seen, item) {
+  const before = seen.scope.reading;
+  const now = item.scope.reading;
+  if (before.top || now.top) return false;
+  const { start, end } = sharedEnds(before, now);
+  const fromEnd = now.pieces.length - item.at;
+  return (seen.at === item.at && item.at + ROW_LIMIT < start) || (before.pieces.length - seen.at === fromEnd && fromEnd + ROW_LIMIT < end);
+}
+
+/** @param {Item} seen @param {Item} item */
 function isUnchangedAround(seen, item) {
+  if (isFarFromChanges(seen, item)) return true;
   const before = surroundingsOf(seen);
   if (before.sameIn === item.scope.reading.serial) return true;
   const now = scopeOf(before.el, item.scope);

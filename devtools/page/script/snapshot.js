@@ -29,6 +29,7 @@ const VALUE_PIECE = 2;
  * @property {number[]} kinds
  * @property {Mark[]} marks the pieces that have been looked into
  * @property {Scope | null} top where it began, unless that was the whole page
+ * @property {{serial: number, start: number, end: number} | null} shared what it has in common with a later one
  */
 /**
  * @typedef {object} Scope An element's range of a reading's pieces.
@@ -89,7 +90,7 @@ function repeats(inner, outer) {
 function collect(root, options) {
   readings++;
   /** @type {Reading} */
-  const reading = { serial: readings, address: location.href, pieces: [], kinds: [], marks: [], top: null };
+  const reading = { serial: readings, address: location.href, pieces: [], kinds: [], marks: [], top: null, shared: null };
   const { pieces, kinds } = reading;
   const focused = focusedElement();
   /** @type {Item[]} */
@@ -169,7 +170,7 @@ function collect(root, options) {
       text += "\n";
       return;
     }
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     if (display === "none") return;
     const attributes = attributesOf(el);
@@ -243,7 +244,7 @@ function collect(root, options) {
    */
   function addRole(el, tag, role, attributes, clickable, underListener, style) {
     const control = CONTROLS.has(role);
-    if (control && tag !== "area" && !isShown(el)) return;
+    if (control && tag !== "area" && !el.checkVisibility() && !isShown(el)) return;
     const { name, fromContent } = nameOf(el, tag, role, style, attributes);
     const saysAll = fromContent && !nameHoldsControl && name.length <= LINE_LIMIT;
     const item = newItem(role, name, el);

@@ -77,7 +77,7 @@ function readableLines(root, withValues) {
     const tag = el.localName;
     if (NO_TEXT.has(tag)) return;
     if (tag === "br") return endLine();
-    const style = getComputedStyle(el);
+    const style = styleOf(el);
     const display = style.display;
     const attributes = attributesOf(el);
     if (display === "none" || (attributes.includes("hidden") && el.getAttribute("hidden") === "until-found")) return;

@@ -5,7 +5,16 @@ const adoptedIds = new Set();
 /** How many of the roots that CDP counted belong to other frames. */
 let foreignRoots = 0;
 
-const countRoots = () => shadowRoots().filter((root) => root.firstElementChild).length;
+/** The roots that the last search found. @type {Node[]} */
+let knownRoots = [];
+
+const countKnownRoots = () => knownRoots.filter((root) => root.isConnected && /** @type {ShadowRoot} */ (root).firstElementChild).length;
+
+/** This visits every element, so it is for when the known roots do not add up. */
+function countRoots() {
+  knownRoots = shadowRoots();
+  return countKnownRoots();
+}
 
 /**
  * Says what Go must hand over before this document can be read, if anything.
@@ -14,7 +23,7 @@ const countRoots = () => shadowRoots().filter((root) => root.firstElementChild).
 function missing(found) {
   hasShadowRoots = found.roots > 0;
   const listeners = found.listeners.filter((id) => !adoptedIds.has(id));
-  const roots = found.roots > 0 && found.roots !== countRoots() + foreignRoots;
+  const roots = found.roots > 0 && found.roots !== countKnownRoots() + foreignRoots && found.roots !== countRoots() + foreignRoots;
   return listeners.length || roots ? { listeners, roots } : null;
 }
 
