@@ -10,13 +10,16 @@ import (
 	"github.com/mafredri/cdp/protocol/storage"
 )
 
-// FlushCookies writes the browser's cookies to disk now, where the browser
-// would wait up to 30 seconds. No CDP method does that outright, but clearing
-// the cookies of an origin that has none does it as a side effect.
+// FlushCookiesThrough writes the cookies of a page's browser context to disk now, where
+// the browser would wait up to 30 seconds. No CDP method does that outright,
+// but clearing the cookies of an origin that has none does it as a side effect.
+func FlushCookiesThrough(ctx context.Context, page *Conn) error {
+	return page.Call(ctx, "Storage.clearDataForOrigin", storage.NewClearDataForOriginArgs("http://bp.invalid", "cookies"), nil)
+}
+
+// FlushCookies is FlushCookiesThrough for the profile's own cookies.
 func (e *Endpoint) FlushCookies(ctx context.Context) error {
-	err := e.WithScratchTab(ctx, func(tab *Conn) error {
-		return tab.Call(ctx, "Storage.clearDataForOrigin", storage.NewClearDataForOriginArgs("http://bp.invalid", "cookies"), nil)
-	})
+	err := e.WithHiddenPage(ctx, func(page *Conn) error { return FlushCookiesThrough(ctx, page) })
 	if err != nil {
 		return fmt.Errorf("cannot flush cookies to disk: %w", err)
 	}

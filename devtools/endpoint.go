@@ -21,8 +21,6 @@ type Endpoint struct {
 	base url.URL
 	// numericHost replaces the Host header once the browser has refused a name there.
 	numericHost atomic.Pointer[string]
-	// scratchDir is where scratch tabs are noted while they are open.
-	scratchDir atomic.Pointer[string]
 
 	route  Route
 	server Server

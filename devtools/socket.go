@@ -20,11 +20,6 @@ func (e *Endpoint) DialBrowser(ctx context.Context) (*Conn, error) {
 	return e.DialTarget(ctx, "")
 }
 
-// DialSameBrowser is DialBrowser.
-func (e *Endpoint) DialSameBrowser(ctx context.Context) (*Conn, error) {
-	return e.DialBrowser(ctx)
-}
-
 // DialTarget connects to a tab, or to a cross-site frame by its frame id. The connection outlives ctx.
 func (e *Endpoint) DialTarget(ctx context.Context, id string) (*Conn, error) {
 	wire, err := e.Open(ctx, id)
@@ -32,15 +27,6 @@ func (e *Endpoint) DialTarget(ctx context.Context, id string) (*Conn, error) {
 		return nil, err
 	}
 	return NewConn(wire), nil
-}
-
-// Dial connects to a WebSocket URL of this endpoint. The connection outlives ctx.
-func (e *Endpoint) Dial(ctx context.Context, socketURL string) (*Conn, error) {
-	socket, err := e.DialSocket(ctx, socketURL)
-	if err != nil {
-		return nil, err
-	}
-	return NewConn(newSocketWire(socket)), nil
 }
 
 // Open returns a wire to a target, or to the browser as a whole for "".
@@ -54,6 +40,11 @@ func (e *Endpoint) Open(ctx context.Context, targetID string) (wire Wire, err er
 			return nil, err
 		}
 	}
+	return e.OpenURL(ctx, socketURL)
+}
+
+// OpenURL returns a wire to a WebSocket URL of this endpoint.
+func (e *Endpoint) OpenURL(ctx context.Context, socketURL string) (Wire, error) {
 	socket, err := e.DialSocket(ctx, socketURL)
 	if err != nil {
 		return nil, err

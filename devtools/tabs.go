@@ -112,20 +112,24 @@ func (e *Endpoint) OpenTab(ctx context.Context, address string) (Target, error) 
 	return tab, nil
 }
 
-// OpenBackgroundTab opens a blank tab and raises nothing. It has a window of
-// its own, because a hidden tab draws no frames and stalls on input.
+// OpenBackgroundTab opens a blank tab and raises nothing.
 func (e *Endpoint) OpenBackgroundTab(ctx context.Context) (id string, err error) {
-	browser, err := e.DialSameBrowser(ctx)
+	browser, err := e.DialBrowser(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer browser.Close()
 	var created target.CreateTargetReply
-	err = browser.Call(ctx, "Target.createTarget", target.NewCreateTargetArgs(BlankPage).SetNewWindow(true).SetBackground(true), &created)
+	err = browser.Call(ctx, "Target.createTarget", backgroundTab(), &created)
 	if err == nil {
 		err = e.setUpTab(ctx, string(created.TargetID))
 	}
 	return string(created.TargetID), err
+}
+
+// backgroundTab has a window of its own, because a hidden tab draws no frames and stalls on input.
+func backgroundTab() *target.CreateTargetArgs {
+	return target.NewCreateTargetArgs(BlankPage).SetNewWindow(true).SetBackground(true)
 }
 
 // ActivateTab brings a tab to the front.

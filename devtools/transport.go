@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"bp/internal/fault"
-	"bp/internal/plaintext"
 )
 
 const (
@@ -38,18 +37,11 @@ func proxyForTLS(request *http.Request) (*url.URL, error) {
 	return http.ProxyFromEnvironment(request)
 }
 
-// Reply is the answer of an HTTP endpoint.
-type Reply struct {
-	Status int
-	Header http.Header
-	Body   []byte
-}
-
 // Request calls an HTTP endpoint such as /json/list and returns its answer,
 // whatever the status. The query must be encoded already.
 func (e *Endpoint) Request(ctx context.Context, method, path, query string) (Reply, error) {
-	if err := e.RequireHTTP(); err != nil {
-		return Reply{}, err
+	if e.SocketOnly() {
+		return Reply{}, fault.Usage.Errorf("%s is a WebSocket address, which has no %s", e, path)
 	}
 	ctx, cancel := context.WithTimeout(ctx, e.patience())
 	defer cancel()
@@ -64,14 +56,6 @@ func (e *Endpoint) Request(ctx context.Context, method, path, query string) (Rep
 		return Reply{}, e.stepFailed("the request for "+path, err)
 	}
 	return reply, nil
-}
-
-// RequireHTTP refuses an address that is only a WebSocket, before anything connects to it.
-func (e *Endpoint) RequireHTTP() error {
-	if e.SocketOnly() {
-		return fault.Usage.Errorf("%s is a WebSocket address, which bp only hands on to other tools; give the profile an http(s) url to use this command", e)
-	}
-	return nil
 }
 
 // send makes one request on a connection of its own, which ends with the response's body.
@@ -145,24 +129,6 @@ func (e *Endpoint) stepFailed(step string, err error) error {
 	default:
 		return fault.NoBrowser.Errorf("%s: %s failed: %w", e, step, err)
 	}
-}
-
-// ReasonHeader marks a refusal by one of bp's own servers, whose body is the reason.
-const ReasonHeader = "Bp-Refusal"
-
-// Refusal is the answer with which one of bp's servers says why it cannot do what was asked.
-func Refusal(status int, reason string) Reply {
-	return Reply{Status: status, Body: []byte(plaintext.Block(reason) + "\n"), Header: http.Header{"Content-Type": {"text/plain; charset=utf-8"}, ReasonHeader: {"1"}}}
-}
-
-// Write sends the reply to a client.
-func (r Reply) Write(w http.ResponseWriter) {
-	for _, name := range []string{"Content-Type", ReasonHeader} {
-		w.Header()[name] = r.Header[name]
-	}
-	w.Header().Set("Content-Length", strconv.Itoa(len(r.Body)))
-	w.WriteHeader(r.Status)
-	_, _ = w.Write(r.Body)
 }
 
 // refused explains a status. The body of any server but bp's own stays out, since servers echo tokens in it.

@@ -13,8 +13,8 @@ import (
 
 // defaultContext identifies the Chrome profile in which new tabs open. It
 // changes when a person opens a second profile in the same data folder.
-func defaultContext(ctx context.Context, endpoint *devtools.Endpoint, version devtools.Version) (string, error) {
-	browser, err := endpoint.Dial(ctx, version.WebSocketURL)
+func defaultContext(ctx context.Context, endpoint *devtools.Endpoint) (string, error) {
+	browser, err := endpoint.DialBrowser(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -19,6 +19,15 @@ const idleFeatures = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPop
 // headlessIdleFeatures serve only a person at the window.
 const headlessIdleFeatures = "SpareRendererForSitePerProcess,Translate,OptimizationHints"
 
+// debugging is how bp reaches a browser that it launches.
+type debugging int
+
+const (
+	byPipe debugging = iota
+	byPort
+	noDebugging
+)
+
 // defaultHeadlessWindow stands in for Chromium's 800x600, at which sites show their phone layout.
 var defaultHeadlessWindow = Size{Width: 1280, Height: 900}
 
@@ -32,7 +41,7 @@ func CheckArg(arg string) error {
 	switch name {
 	case "user-data-dir", "temp-profile":
 		member = "data_dir"
-	case "remote-debugging-port", "remote-debugging-pipe":
+	case "remote-debugging-port", "remote-debugging-pipe", "remote-debugging-io-pipes":
 		member = "port"
 	case "profile-directory":
 		member = "profile_directory"
@@ -57,8 +66,6 @@ func (l Local) ownerFlag() string {
 func (p plan) flags() []string {
 	o := p.Options
 	flags := []string{
-		// A fixed port leaves navigator.webdriver false, which sign-in pages check.
-		"--remote-debugging-port=" + strconv.Itoa(p.Port),
 		"--user-data-dir=" + datadir.Resolve(p.DataDir),
 		"--profile-directory=" + o.profileDirectory(),
 		p.ownerFlag(),
@@ -72,6 +79,10 @@ func (p plan) flags() []string {
 			flags = append(flags, more...)
 		}
 	}
+	// A fixed port leaves navigator.webdriver false, which sign-in pages check.
+	add(p.debugging == byPort, "--remote-debugging-port="+strconv.Itoa(p.Port))
+	// A pipe needs a flag for that, and a window that the command line opens would warn of the flag.
+	add(p.debugging == byPipe, "--remote-debugging-pipe", "--disable-blink-features=AutomationControlled", "--no-startup-window")
 	add(os.Geteuid() == 0, "--no-sandbox")
 	add(p.store != "" && (p.store != keyring.Basic || keyring.HasSessionBus()), "--password-store="+p.store)
 	add(p.userAgent != "", "--user-agent="+p.userAgent)
@@ -86,12 +97,12 @@ func (p plan) flags() []string {
 	// Pages hide their hover styles from a browser that has no mouse.
 	add(p.headless, "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	// Without it, closing the last tab quits a headed browser under its clients.
-	add(!p.headless, "--keep-alive-for-test")
+	add(!p.headless && p.debugging != noDebugging, "--keep-alive-for-test")
 	add(p.window != Size{}, fmt.Sprintf("--window-size=%d,%d", p.window.Width, p.window.Height))
 	add(p.headless, fmt.Sprintf("--screen-info={%dx%d}", max(1920, p.window.Width), max(1080, p.window.Height)))
 
 	flags = mergeLists(append(flags, o.Args...))
-	add(p.headless, devtools.BlankPage)
+	add(p.headless && p.debugging == byPort, devtools.BlankPage)
 	return flags
 }
 
@@ -100,7 +111,7 @@ func mergeLists(flags []string) []string {
 	var merged []string
 	for _, flag := range flags {
 		name, values, _ := strings.Cut(flag, "=")
-		isList := name == "--disable-features" || name == "--enable-features" || name == "--load-extension" || name == "--blink-settings"
+		isList := slices.Contains([]string{"--disable-features", "--enable-features", "--disable-blink-features", "--load-extension", "--blink-settings"}, name)
 		first := slices.IndexFunc(merged, func(earlier string) bool { return strings.HasPrefix(earlier, name+"=") })
 		switch {
 		case !isList || first < 0:

@@ -73,15 +73,18 @@ func (l Local) inspect(ctx context.Context) Status {
 		port = recorded.Port // the config changed under a running browser
 	}
 	version, err := devtools.Local(port).Version(ctx)
+	if err == nil && version.BrowserID == recorded.BrowserID {
+		return l.judge(ctx, devtools.Local(port), recorded, version)
+	}
+	if piped, ok := l.findPiped(recorded); ok && ctx.Err() == nil {
+		return l.inspectPiped(ctx, piped, recorded)
+	}
 	switch {
-	case err == nil && version.BrowserID == recorded.BrowserID:
-		return l.judge(ctx, recorded, version)
 	case err == nil:
 		return l.identify(ctx, port, recorded, version)
 	case recorded.Process.Alive():
-		return Status{State: Unreachable, Instance: recorded, Err: fault.NoBrowser.Errorf(
-			"the browser of %q (pid %d) is running, but %w; try again, or run `bp restart %s`", l.Name, recorded.Process.PID, err, l.Name)}
-	case errors.Is(err, devtools.ErrNoListener), PortIsFree(port): // or it closed as we asked
+		return l.unreachable(recorded, err)
+	case errors.Is(err, devtools.ErrNoListener), PortIsFree(port), recorded.Piped && awaitFreePort(ctx, port): // or it closed as we asked
 		return Status{State: Stopped, Err: l.StoppedError()}
 	default:
 		return taken(port, process.Listener(ctx, port))
@@ -95,8 +98,13 @@ func (l Local) Presume(ctx context.Context) (Status, bool) {
 	if recorded.BrowserID == "" || !recorded.Process.Alive() || datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
 		return Status{}, false
 	}
-	status := l.judge(ctx, recorded, devtools.Version{BrowserID: recorded.BrowserID})
+	status := l.judge(ctx, devtools.Local(recorded.Port), recorded, devtools.Version{BrowserID: recorded.BrowserID})
 	return status, status.State == Running
+}
+
+// Recheck is Inspect for the keeper of a browser, which has a connection to it and so needs no proof.
+func (l Local) Recheck(ctx context.Context, endpoint *devtools.Endpoint, instance Instance) Status {
+	return l.judge(ctx, endpoint, instance, devtools.Version{})
 }
 
 // StoppedError says that the browser is not running, and how to start it.
@@ -120,20 +128,22 @@ func (l Local) identify(ctx context.Context, port int, recorded Instance, versio
 	if !alive || !datadir.IsRunBy(l.DataDir, pid) {
 		return taken(port, pid)
 	}
-	commandLine := process.CommandLine(pid)
-	found := Instance{
-		Name: l.Name, Port: port, DataDir: l.DataDir, Process: id, BrowserID: version.BrowserID,
-		Headless:    strings.Contains(commandLine, " --headless") || isShell(version),
-		StartedByBP: strings.Contains(commandLine, l.ownerFlag()), // bp died in mid-launch, or the browser restarted itself
-		Options:     l.Options,
-	}
-	found.IsShell = found.StartedByBP && isShell(version)
+	// bp may have died in mid-launch, or the browser may have restarted itself.
+	startedByBP := strings.Contains(process.CommandLine(pid), l.ownerFlag())
+	return l.adopt(ctx, Instance{Name: l.Name, Port: port, DataDir: l.DataDir, Process: id, BrowserID: version.BrowserID, StartedByBP: startedByBP}, recorded, version)
+}
+
+// adopt completes what is known of a browser that runs on the data folder, but that no record describes.
+func (l Local) adopt(ctx context.Context, found, recorded Instance, version devtools.Version) Status {
+	found.Headless = strings.Contains(process.CommandLine(found.Process.PID), " --headless") || IsShell(version.Browser)
+	found.Options = l.Options
+	found.IsShell = found.StartedByBP && IsShell(version.Browser)
 	if found.StartedByBP && recorded.StartedByBP {
 		found.Options = recorded.Options
 	}
-	endpoint := devtools.Local(port)
+	endpoint := devtools.Local(found.Port)
 	var err error
-	if found.Context, err = defaultContext(ctx, endpoint, version); err == nil && datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
+	if found.Context, err = defaultContext(ctx, endpoint); err == nil && datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
 		var inUse string
 		if inUse, err = profileInUse(ctx, endpoint); err == nil && inUse != l.Options.profileDirectory() {
 			return l.otherProfile(found, fmt.Sprintf("its Chrome profile %q", inUse))
@@ -142,13 +152,13 @@ func (l Local) identify(ctx context.Context, port int, recorded Instance, versio
 	if err != nil {
 		return Status{State: Unreachable, Instance: found, Err: fault.NoBrowser.Wrap(err)}
 	}
-	status := l.judge(ctx, found, version)
+	status := l.judge(ctx, endpoint, found, version)
 	status.unrecorded = true
 	return status
 }
 
 // judge decides whether a known browser is still the one that the profile means.
-func (l Local) judge(ctx context.Context, instance Instance, version devtools.Version) Status {
+func (l Local) judge(ctx context.Context, endpoint *devtools.Endpoint, instance Instance, version devtools.Version) Status {
 	moved := instance.DataDir != l.DataDir && datadir.Resolve(instance.DataDir) != datadir.Resolve(l.DataDir)
 	if moved || instance.Options.profileDirectory() != l.Options.profileDirectory() {
 		return Status{State: Foreign, Instance: instance, Err: fault.NoBrowser.Errorf(
@@ -156,7 +166,7 @@ func (l Local) judge(ctx context.Context, instance Instance, version devtools.Ve
 			filepath.Join(instance.DataDir, instance.Options.profileDirectory()), l.Name, filepath.Join(l.DataDir, l.Options.profileDirectory()), l.Name)}
 	}
 	if datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
-		now, err := defaultContext(ctx, devtools.Local(instance.Port), version)
+		now, err := defaultContext(ctx, endpoint)
 		if err != nil {
 			return Status{State: Unreachable, Instance: instance, Err: fault.NoBrowser.Wrap(err)}
 		}
@@ -167,6 +177,9 @@ func (l Local) judge(ctx context.Context, instance Instance, version devtools.Ve
 	status := Status{State: Running, Instance: instance, Version: version}
 	if instance.StartedByBP {
 		status.Changed = l.Options.changedFrom(instance.Options)
+	}
+	if instance.Piped && l.OpenPort {
+		status.Changed = append(status.Changed, "private")
 	}
 	if instance.Port != l.Port {
 		status.Changed = append(status.Changed, "port")

@@ -4,6 +4,7 @@ package launcher
 
 import (
 	"cmp"
+	"context"
 	"net"
 	"os"
 	"path/filepath"
@@ -24,7 +25,11 @@ type Local struct {
 	MayRelocate bool
 	// StartBlank keeps a window's old tabs aside, as a headless run does.
 	StartBlank bool
-	Options    Options
+	// OpenPort has the browser open the port itself, to every local user, where it would have a pipe to its keeper.
+	OpenPort bool
+	// StartKeeper returns once a keeper serves a piped browser's port. The pipe is nil unless the browser is new.
+	StartKeeper func(ctx context.Context, instance Instance, pipe *Pipe) error
+	Options     Options
 	// StateDir is this browser's own folder for its launch record, lock and log.
 	StateDir string
 }

@@ -25,8 +25,8 @@ func (l Local) readLog() string {
 	return string(said)
 }
 
-// trimLog empties the log of a browser that has run long enough to fill it.
-func (l Local) trimLog() {
+// TrimLog empties the log of a browser that has run long enough to fill it.
+func (l Local) TrimLog() {
 	if info, err := os.Stat(l.LogPath()); err == nil && info.Size() > maxLogBytes {
 		_ = os.Truncate(l.LogPath(), 0)
 	}
@@ -42,6 +42,11 @@ func announcedSocket(log string) (string, bool) {
 func refusesDebugging(log string) bool {
 	return strings.Contains(log, "Cannot start http server for devtools") ||
 		strings.Contains(log, "DevTools remote debugging requires") || strings.Contains(log, "DevTools remote debugging is disallowed")
+}
+
+// lostPipe reports whether a browser has said that it was started without its pipe.
+func lostPipe(log string) bool {
+	return strings.Contains(log, "Remote debugging pipe file descriptors are not open")
 }
 
 // lastWords picks the lines worth showing. Complaints about D-Bus come with every launch on a server.

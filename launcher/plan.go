@@ -25,6 +25,7 @@ type plan struct {
 	Local
 	install   browsers.Install
 	headless  bool
+	debugging debugging
 	store     string
 	userAgent string
 	window    Size

@@ -24,6 +24,8 @@ type Instance struct {
 	BrowserID string `json:"browser_id,omitempty"`
 	// Context identifies the Chrome profile that new tabs opened in at launch.
 	Context string `json:"context,omitempty"`
+	// Piped marks a browser that has no port of its own. Its keeper serves Port, and BrowserID is bp's choice.
+	Piped bool `json:"piped,omitempty"`
 	// Closing is set once the browser is being asked to quit.
 	Closing bool `json:"closing,omitempty"`
 	// IsShell marks the headless shell, which saves no session cookies and no downloads.
@@ -33,10 +35,18 @@ type Instance struct {
 	Options     Options `json:"options"`
 }
 
-// dial connects by the browser's id, so that it can reach no other browser on the port.
 func (i Instance) dial(ctx context.Context) (*devtools.Conn, error) {
+	wire, err := i.OpenSocket(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return devtools.NewConn(wire), nil
+}
+
+// OpenSocket connects by the browser's id, so that it can reach no other browser on the port.
+func (i Instance) OpenSocket(ctx context.Context) (devtools.Wire, error) {
 	endpoint := devtools.Local(i.Port)
-	return endpoint.Dial(ctx, endpoint.SocketURL("/devtools/browser/"+i.BrowserID))
+	return endpoint.OpenURL(ctx, endpoint.SocketURL("/devtools/browser/"+i.BrowserID))
 }
 
 func (l Local) recordPath() string {

@@ -21,9 +21,9 @@ func ShellCookieExpiry() float64 {
 	return float64(time.Now().Add(400 * 24 * time.Hour).Unix())
 }
 
-// isShell goes by what the browser says, since a wrapper script may have any name.
-func isShell(version devtools.Version) bool {
-	return strings.HasPrefix(version.Browser, "Headless")
+// IsShell goes by the product that a browser says it is, since a wrapper script may have any name.
+func IsShell(product string) bool {
+	return strings.HasPrefix(product, "Headless")
 }
 
 // wireCookie keeps every member that the browser knows.
@@ -31,15 +31,7 @@ type wireCookie map[string]any
 
 // KeepSessionCookies makes a running headless shell save its session cookies. It passes over
 // those that a site is busy renewing: they would not stay saved, and an old value could replace a new one.
-func (i Instance) KeepSessionCookies(ctx context.Context) error {
-	if !i.IsShell {
-		return nil
-	}
-	browser, err := i.dial(ctx)
-	if err != nil {
-		return err
-	}
-	defer browser.Close()
+func KeepSessionCookies(ctx context.Context, browser *devtools.Conn) error {
 	earlier, err := sessionCookies(ctx, browser)
 	if err != nil || len(earlier) == 0 {
 		return err

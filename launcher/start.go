@@ -16,7 +16,6 @@ import (
 func (l Local) Start(ctx context.Context, headless bool, timeout time.Duration) (status Status, launched bool, err error) {
 	if recorded, _ := l.Recorded(); recorded.BrowserID != "" && !recorded.Closing {
 		if status = l.inspectBriefly(ctx); status.State == Running && !status.unrecorded {
-			l.trimLog()
 			return status, false, nil
 		}
 	}
@@ -73,7 +72,7 @@ func (l Local) inspectSettled(ctx context.Context) Status {
 
 func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 	if !PortIsFree(l.Port) {
-		// The browser would not fail: it would listen on [::1] instead.
+		// A browser with a port of its own would not fail: it would listen on [::1] instead.
 		return Status{}, taken(l.Port, process.Listener(ctx, l.Port)).Err
 	}
 	steady, interrupted, release := outlastInterrupt(ctx)
@@ -85,13 +84,16 @@ func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 		} else if err != nil {
 			return Status{}, err
 		}
+		if l.OpenPort {
+			p.debugging = byPort
+		}
 		instance, version, err := p.spawn(steady, interrupted)
 		var frame Size
 		if err == nil {
 			frame, err = p.finish(steady)
 		}
 		if err == nil && (!p.learn(version.Browser, frame) || again) {
-			instance.IsShell = isShell(version)
+			instance.IsShell = IsShell(version.Browser)
 			if err = l.record(instance); err == nil {
 				return Status{State: Running, Instance: instance, Version: version}, nil
 			}
@@ -117,13 +119,13 @@ func outlastInterrupt(ctx context.Context) (steady context.Context, interrupted 
 	return steady, signal, func() { stop(); cancel() }
 }
 
-// finish waits for the first tab, and applies and checks what no flag can promise.
+// finish opens the first tab, and applies and checks what no flag can promise.
 func (p plan) finish(ctx context.Context) (frame Size, err error) {
 	endpoint := devtools.Local(p.Port)
 	if _, locked := datadir.ReadLock(p.DataDir); p.install.Confinement != "" && !locked {
 		return frame, fmt.Errorf("the browser is not using %s, so its logins would not last. %s", p.DataDir, confinementHint)
 	}
-	if err := awaitFirstTab(ctx, endpoint); err != nil {
+	if err := p.openFirstTab(ctx, endpoint); err != nil {
 		return frame, err
 	}
 	if err := p.checkExtensions(ctx, endpoint); err != nil {
@@ -133,15 +135,4 @@ func (p plan) finish(ctx context.Context) (frame Size, err error) {
 		return p.learned.Frame, nil
 	}
 	return fitViewport(ctx, endpoint, p.Options.Viewport)
-}
-
-// awaitFirstTab waits for the browser's own first tab, and opens one if none comes.
-func awaitFirstTab(ctx context.Context, endpoint *devtools.Endpoint) error {
-	for giveUp := time.Now().Add(3 * time.Second); time.Now().Before(giveUp); time.Sleep(2 * time.Millisecond) {
-		if tabs, err := endpoint.Tabs(ctx); err != nil || len(tabs) > 0 {
-			return err
-		}
-	}
-	_, err := endpoint.OpenTab(ctx, devtools.BlankPage)
-	return err
 }

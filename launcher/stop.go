@@ -3,6 +3,7 @@ package launcher
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"bp/launcher/datadir"
@@ -78,6 +79,9 @@ func (l Local) end(ctx context.Context, instance Instance) (Ending, error) {
 	// Its network and storage processes write the cookies.
 	process.WaitGroup(ctx, group, helperPatience)
 	socket.Remove()
+	if instance.Piped {
+		_ = os.RemoveAll(string(pipeDirOf(instance.DataDir)))
+	}
 	l.forget()
 	return ending, nil
 }

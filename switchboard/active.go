@@ -70,11 +70,6 @@ func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched,
 	if err != nil {
 		return Switched{}, err
 	}
-	if file, _ := b.Server(); file != nil && profile.Variables != nil { // followers must get the browser that this shell means
-		if _, err := b.order(ctx, profile, Order{}); err != nil {
-			return Switched{}, err
-		}
-	}
 	moved, err := b.moveActive(ctx, profile.Name)
 	return Switched{Browser: browser, Moved: moved}, err
 }

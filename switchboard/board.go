@@ -3,6 +3,7 @@
 package switchboard
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 
@@ -14,10 +15,8 @@ import (
 // It is safe for concurrent use. A process that lives long calls Reload before each piece of work.
 type Board struct {
 	Config *config.Config
-	// Program is started as the switchboard when one is needed.
+	// Program is started as a keeper or as the switchboard when one is needed.
 	Program Program
-	// Resident is set inside the switchboard's own process.
-	Resident Resident
 	// WorkDir is where the caller's command runs, which a profile's "folders" may claim. It is empty where folders do not apply.
 	WorkDir string
 
@@ -31,7 +30,12 @@ func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Board{Config: loaded, notify: notify}, nil
+	return New(loaded, notify), nil
+}
+
+// New is Open for a config that has been read.
+func New(c *config.Config, notify func(notice string)) *Board {
+	return &Board{Config: c, notify: notify}
 }
 
 // Reload returns a board on the config as it is now.
@@ -51,9 +55,12 @@ func (b *Board) With(c *config.Config) *Board {
 }
 
 // Quiet returns the same board without its remarks.
-func (b *Board) Quiet() *Board {
+func (b *Board) Quiet() *Board { return b.NotifyingTo(nil) }
+
+// NotifyingTo returns the same board with another receiver of its remarks.
+func (b *Board) NotifyingTo(notify func(notice string)) *Board {
 	board := *b
-	board.notify = nil
+	board.notify = notify
 	return &board
 }
 
@@ -76,14 +83,24 @@ func (b *Board) StateDir(p *config.Profile) string {
 	return filepath.Join(b.browsersDir(), p.Name)
 }
 
-func (b *Board) scratchDir(p *config.Profile) string {
-	return filepath.Join(b.StateDir(p), "scratch")
-}
-
 // Local describes a local profile to the launcher.
 func (b *Board) Local(p *config.Profile) launcher.Local {
-	return launcher.Local{
-		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p),
-		StartBlank: NeedsHold(p), // restored tabs would load before the hold is in force
+	return b.withKeeper(p, launcher.Local{
+		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p), OpenPort: p.OpenPort,
+		StartBlank: NeedsInterception(p) && p.OpenPort, // its restored tabs would load before it has a keeper
+	})
+}
+
+// recordedLocal describes a browser by its launch record alone, for when the config no longer does.
+func (b *Board) recordedLocal(stateDir string) (launcher.Local, bool) {
+	local, ok := launcher.FromRecord(stateDir)
+	return b.withKeeper(&config.Profile{Name: local.Name}, local), ok
+}
+
+func (b *Board) withKeeper(p *config.Profile, local launcher.Local) launcher.Local {
+	local.StartKeeper = func(ctx context.Context, instance launcher.Instance, pipe *launcher.Pipe) error {
+		_, err := b.ensureKeeper(ctx, p, local.StateDir, instance, pipe)
+		return err
 	}
+	return local
 }

@@ -10,20 +10,24 @@ import (
 	"bp/launcher"
 	"bp/launcher/browsers"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 )
 
 // Browser is a live browser that is known to be its profile's.
 type Browser struct {
+	// Endpoint shares the keeper's connection. In a Status, which only looks, it is the browser's own port.
 	*devtools.Endpoint
 	Profile *config.Profile
+	// Address is for other tools. In a Status it is empty if only a keeper can provide it.
+	Address Address
+	// Keeper is empty in a Status.
+	Keeper control.File
 	// Info is empty for a WebSocket address, which is never probed.
 	Info devtools.Version
 	// Instance is empty for a remote browser.
 	Instance launcher.Instance
 	// Launched is true if this very call started it.
 	Launched bool
-
-	shown string // the switchboard's address for it, if it is behind a tunnel
 }
 
 // Mode is a caller's wish for a window.
@@ -69,6 +73,7 @@ func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error
 		return nil, found.err
 	}
 	b.NoteChanges(p, found.changed)
+	b.NoteOpenPort(p, found.instance)
 	return b.ready(ctx, found.browser)
 }
 
@@ -101,6 +106,12 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 	} else if !launched {
 		b.NoteChanges(p, status.Changed)
 	}
+	b.NoteOpenPort(p, status.Instance)
+	if launched { // others may be using it already, so Ctrl-C no longer counts
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), b.Config.LaunchTimeout)
+		defer cancel()
+	}
 	return b.ready(ctx, found.browser)
 }
 
@@ -124,6 +135,18 @@ func (b *Board) NoteChanges(p *config.Profile, changed []string) {
 	if len(changed) > 0 {
 		b.Noticef("Profile %q is running with other settings than the config's (%s); `bp restart %s` applies them.", p.Name, strings.Join(changed, ", "), p.Name)
 	}
+}
+
+// NoteOpenPort says that a running browser has opened its port itself, unless the config asks for that.
+func (b *Board) NoteOpenPort(p *config.Profile, instance launcher.Instance) {
+	if instance.Process.PID == 0 || instance.Piped || p.OpenPort {
+		return
+	}
+	remedy := "`bp restart " + p.Name + "` makes it private"
+	if !instance.StartedByBP {
+		remedy = "quit it and run `bp start " + p.Name + "` to make it private"
+	}
+	b.Noticef("The browser of %q has its port open to every user of this machine; %s.", p.Name, remedy)
 }
 
 // withFreePort adds the remedy to an error about a taken port.

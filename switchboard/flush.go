@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"bp/internal/atomicfile"
+	"bp/launcher"
 )
 
 // CheckRoom fails if a local browser could not save a login now. The browser itself would never say so.
@@ -23,8 +24,19 @@ func (b *Browser) FlushCookies(ctx context.Context) error {
 	if err := b.CheckRoom(); err != nil {
 		return err
 	}
-	if err := b.Instance.KeepSessionCookies(ctx); err != nil {
-		return fmt.Errorf("the headless shell of %q cannot save its session cookies: %w", b.Profile.Name, err)
+	if b.Instance.IsShell {
+		if err := b.keepSessionCookies(ctx); err != nil {
+			return fmt.Errorf("the headless shell of %q cannot save its session cookies: %w", b.Profile.Name, err)
+		}
 	}
 	return b.Endpoint.FlushCookies(ctx)
+}
+
+func (b *Browser) keepSessionCookies(ctx context.Context) error {
+	conn, err := b.DialBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return launcher.KeepSessionCookies(ctx, conn)
 }

@@ -121,7 +121,6 @@ func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {
 // restore only fills gaps, because a folder that outlived a crash is newer than the file.
 func (b *Board) restore(ctx context.Context, p *config.Profile, instance launcher.Instance, kept *savedstate.State) error {
 	endpoint := devtools.Local(instance.Port)
-	endpoint.TendScratchTabs(ctx, b.scratchDir(p))
 	if err := kept.FillIn(ctx, endpoint, b.notice); err != nil {
 		return notYetSignedIn(p, err)
 	}
@@ -150,7 +149,6 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 	if err != nil {
 		return err
 	}
-	browser.TendScratchTabs(ctx, b.scratchDir(p))
 	state, err := b.StateSource(browser).Capture(ctx, savedstate.Scope{})
 	if err != nil {
 		return err

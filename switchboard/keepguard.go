@@ -59,7 +59,6 @@ func (b *Board) readImport(p *config.Profile) (*savedstate.State, error) {
 // finishImport gives them to the browser. The file goes last, so that a start that is cut short can be repeated.
 func (b *Board) finishImport(ctx context.Context, p *config.Profile, status launcher.Status, state *savedstate.State) error {
 	browser := localFinding(p, status).browser
-	browser.TendScratchTabs(ctx, b.scratchDir(p))
 	err := state.Import(ctx, browser.Endpoint, b.notice)
 	if err == nil && keepOf(p) == config.KeepState {
 		err = b.saveKept(ctx, browser)

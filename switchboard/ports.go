@@ -15,10 +15,10 @@ import (
 // Named profiles count up from firstPort. The ports that no config names keep clear of those, and
 // are picked at random, so that two configs are unlikely ever to hand out the same address.
 const (
-	firstPort     = 9250
-	firstDoorPort = 10300
-	firstPathPort = 18000
-	portsToPick   = 1600
+	firstPort      = 9250
+	firstRelayPort = 10300
+	firstPathPort  = 18000
+	portsToPick    = 1600
 )
 
 // FreePort returns a port that nothing listens on and no profile of c has.
@@ -63,14 +63,14 @@ func (b *Board) withPathPort(ctx context.Context, p *config.Profile, lost int) (
 	return &placed, err
 }
 
-// Door returns the port on which the switchboard serves a remote profile alone, or 0 if it has had none.
-func (b *Board) Door(p *config.Profile) int {
+// RelayPort returns the port on which a remote profile's keeper has served it, or 0.
+func (b *Board) RelayPort(p *config.Profile) int {
 	return rememberedPort(b.StateDir(p))
 }
 
-// NewDoor picks such a port and remembers it. It is for the switchboard itself.
-func (b *Board) NewDoor(p *config.Profile) (int, error) {
-	return b.pickPort(p, firstDoorPort)
+// NewRelayPort picks such a port and remembers it. It is for the keeper itself.
+func (b *Board) NewRelayPort(p *config.Profile) (int, error) {
+	return b.pickPort(p, firstRelayPort)
 }
 
 func (b *Board) pickPort(p *config.Profile, first int) (int, error) {

@@ -3,11 +3,9 @@ package switchboard
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"bp/devtools"
-	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
 )
@@ -39,13 +37,13 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	if p.Err != nil {
 		return finding{state: Invalid, err: p.Err}
 	}
-	if p.SSH != "" || p.Tunnel != nil {
+	if p.HasTunnel() {
 		return b.probeTunnel(ctx, p, patience)
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if p.IsRemote() {
-		return b.probeRemote(ctx, p, configuredEndpoint(p))
+		return probeRemote(ctx, p)
 	}
 	if p.Port == 0 { // a path that was never started
 		return finding{state: Stopped, err: b.Local(p).StoppedError()}
@@ -61,34 +59,23 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 func localFinding(p *config.Profile, status launcher.Status) finding {
 	found := finding{state: status.State, err: status.Err, instance: status.Instance, changed: status.Changed}
 	if status.State == Running {
-		found.browser = &Browser{Endpoint: devtools.Local(status.Instance.Port), Profile: p, Info: status.Version, Instance: status.Instance}
-		if p.Headless != nil && *p.Headless != status.Instance.Headless && status.Instance.StartedByBP {
-			found.changed = append(found.changed, "headless")
-		}
+		endpoint := devtools.Local(status.Instance.Port)
+		found.browser = &Browser{Endpoint: endpoint, Profile: p, Address: directAddress(p, endpoint, status.Version), Info: status.Version, Instance: status.Instance}
+		found.changed = ChangedMembers(p, status)
 	}
 	return found
 }
 
-func (*Board) probeRemote(ctx context.Context, p *config.Profile, endpoint *devtools.Endpoint) finding {
-	browser := &Browser{Endpoint: endpoint, Profile: p}
-	if endpoint.SocketOnly() {
-		return finding{state: Unchecked, browser: browser}
+// ChangedMembers names the members of a running local profile that a restart would apply.
+func ChangedMembers(p *config.Profile, status launcher.Status) []string {
+	if p.Headless != nil && *p.Headless != status.Instance.Headless && status.Instance.StartedByBP {
+		return append(status.Changed, "headless")
 	}
-	var err error
-	browser.Info, err = endpoint.Version(ctx)
-	switch {
-	case err == nil:
-		return finding{state: Running, browser: browser}
-	case errors.Is(err, devtools.ErrApprovalMode):
-		return finding{state: Unchecked, err: fmt.Errorf("profile %q: %w", p.Name, err)}
-	case errors.Is(err, devtools.ErrNoListener):
-		err = fmt.Errorf("%w; bp never launches a remote browser, so start it there with --remote-debugging-port", err)
-	}
-	return finding{state: Unreachable, err: fault.NoBrowser.Errorf("profile %q is unreachable: %w", p.Name, err)}
+	return status.Changed
 }
 
-// configuredEndpoint is where the config says that a browser listens, or nil if it does not say.
-func configuredEndpoint(p *config.Profile) *devtools.Endpoint {
+// ConfiguredEndpoint is where the config says that a browser listens, or nil if it does not say.
+func ConfiguredEndpoint(p *config.Profile) *devtools.Endpoint {
 	switch {
 	case p.Err != nil:
 		return nil

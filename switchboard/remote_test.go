@@ -50,7 +50,9 @@ func TestR1_R2_NobodyIsPromptedOrBilled(t *testing.T) {
 	user.Expect(3, "approval mode", "switch", "approval")
 	user.Run("switch", "hosted")
 	user.Run("tabs", "--all")
-	user.Expect(2, "only hands on", "tabs")
+	user.Run("cdp-url")
+	user.Run("status")
+	user.Run("clients")
 	if upgrades.Load() != 0 {
 		t.Errorf("%d WebSockets were opened", upgrades.Load())
 	}

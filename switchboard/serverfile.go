@@ -22,16 +22,8 @@ type ServerFile struct {
 	Background bool      `json:"background"`
 	Release    string    `json:"release"`
 	Built      time.Time `json:"built"`
-	// Bindings says, by profile, which values of its ${VAR}s are in use.
-	Bindings map[string]Binding `json:"bindings,omitempty"`
-}
-
-// Binding holds a keyed hash of each variable's value.
-type Binding struct {
-	// Run is the launch of a local browser that the values are for.
-	Run    string            `json:"run,omitempty"`
-	Salt   string            `json:"salt"`
-	Hashes map[string]string `json:"hashes"`
+	// ChecksUsers is false for a bp that lets every user of the machine in.
+	ChecksUsers bool `json:"checks_users"`
 }
 
 // ServerPath is where the ServerFile is kept. Its lock is held by whoever starts or stops the switchboard.

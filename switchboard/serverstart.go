@@ -2,13 +2,15 @@ package switchboard
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 	"bp/internal/fault"
@@ -20,7 +22,7 @@ const BackgroundVariable = "BP_SERVE_PATHS"
 
 const serverStopPatience = 5 * time.Second
 
-// Program is the bp that a board starts as its switchboard. The zero value is the one on PATH.
+// Program is the bp that a board starts as a keeper or as the switchboard. The zero value is the one on PATH.
 type Program struct {
 	Self    bool // this very executable
 	Release string
@@ -48,7 +50,7 @@ func (b *Board) unfit(file *ServerFile) string {
 	switch {
 	case file.Listen != b.Config.Listen:
 		return fmt.Sprintf("listens on %s, not on the config's %s", file.Listen, b.Config.Listen)
-	case file.Release != b.Program.Release && file.Built.Before(b.Program.Built()):
+	case !file.ChecksUsers, file.Release != b.Program.Release && file.Built.Before(b.Program.Built()):
 		return fmt.Sprintf("is an older bp (%s)", file.Release)
 	}
 	return ""
@@ -80,16 +82,26 @@ func (b *Board) ensureServer(ctx context.Context) (*ServerFile, error) {
 	return b.spawnServer(ctx)
 }
 
+// replaceOldServer is for when a keeper starts. A switchboard that lets every user in would lead them past the keeper's check.
+func (b *Board) replaceOldServer(ctx context.Context) {
+	if file, running := b.Server(); running && !file.ChecksUsers {
+		if _, err := b.ensureServer(ctx); err != nil {
+			b.Noticef("Every user of this machine can still reach your browsers through the switchboard: %v.", err)
+		}
+	}
+}
+
 func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 	program, err := b.Program.Path()
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the switchboard: %w", err)
 	}
-	log, err := os.OpenFile(b.ServerLogPath(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(b.ServerLogPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = log.Close() }()
+	earlier, _ := log.Seek(0, io.SeekEnd) // the last words of a switchboard that died stay
 	paths, _ := json.Marshal(b.Config.Paths)
 	cmd := exec.Command(program, "serve")
 	cmd.Dir, cmd.Stdout, cmd.Stderr = string(os.PathSeparator), log, log
@@ -112,8 +124,8 @@ func (b *Board) spawnServer(ctx context.Context) (*ServerFile, error) {
 			return file, nil
 		}
 		if exited == nil {
-			if said, _ := os.ReadFile(b.ServerLogPath()); len(said) > 0 {
-				err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(said)), "bp: "))
+			if said, _ := os.ReadFile(b.ServerLogPath()); int64(len(said)) > earlier {
+				err = errors.New(strings.TrimPrefix(strings.TrimSpace(string(said[earlier:])), "bp: "))
 			} else if full := atomicfile.CheckRoom(b.Config.State); full != nil { // which is why it could not say so
 				err = full
 			}
@@ -129,7 +141,7 @@ func (b *Board) ReviveServer(ctx context.Context) {
 		file, running := b.Server()
 		return file != nil && !running
 	}
-	if b.Resident != nil || !wasKilled() {
+	if !wasKilled() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, b.Config.LaunchTimeout)
@@ -173,7 +185,7 @@ func (b *Board) StopServer(ctx context.Context) (stopped bool, err error) {
 func (b *Board) EndServer(ctx context.Context, file *ServerFile) error {
 	asking, cancel := context.WithTimeout(ctx, serverStopPatience)
 	defer cancel()
-	_ = file.ask(asking, StopPath, nil, nil)
+	_, _ = file.ask(asking, StopPath)
 	if !b.awaitServerEnd(asking) && ctx.Err() == nil {
 		file.Process.Kill()
 	}

@@ -25,6 +25,7 @@ type Summary struct {
 type Status struct {
 	Summary
 	PID         int    `json:"pid"`
+	KeeperPID   int    `json:"keeper_pid"`
 	Headless    bool   `json:"headless"`
 	DataDir     string `json:"data_dir"`
 	StartedByBP bool   `json:"started_by_bp"`
@@ -51,6 +52,9 @@ func (b *Board) status(ctx context.Context, p *config.Profile, active string) St
 		PID:     found.instance.Process.PID, Headless: found.instance.Headless, StartedByBP: found.instance.StartedByBP,
 		DataDir: b.runDir(p), Changed: found.changed, Profile: p, Browser: found.browser, Err: found.err,
 	}
+	if keeper, running := b.KeeperDir(p).Running(); running {
+		status.KeeperPID = keeper.Process.PID
+	}
 	if found.state == Stopped {
 		status.Headless = wantsHeadless(p, AsConfigured)
 	} else if found.err != nil {
@@ -58,7 +62,7 @@ func (b *Board) status(ctx context.Context, p *config.Profile, active string) St
 	}
 	if found.browser != nil {
 		status.Endpoint, status.Product = found.browser.String(), found.browser.Info.Browser
-	} else if endpoint := configuredEndpoint(p); endpoint != nil && found.state != Foreign && !found.portLost {
+	} else if endpoint := ConfiguredEndpoint(p); endpoint != nil && found.state != Foreign && !found.portLost {
 		status.Endpoint = endpoint.String()
 	}
 	return status

@@ -12,6 +12,7 @@ import (
 	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 )
 
 // Stop quits a profile's browser gracefully, and reports whether one was
@@ -25,10 +26,8 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	local := b.Local(p)
 	if p.Err != nil || p.IsRemote() {
 		var ok bool
-		if local, ok = launcher.FromRecord(local.StateDir); !ok && p.Err != nil {
-			return false, p.Err
-		} else if !ok {
-			return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; `bp disconnect` leaves it", p.Name)
+		if local, ok = b.recordedLocal(local.StateDir); !ok {
+			return b.letGo(ctx, p)
 		}
 	}
 	if local.Port == 0 {
@@ -39,22 +38,46 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 			b.Noticef("The newest logins of %q may not be saved: %v.", p.Name, err)
 		}
 	}
+	if recorded, _ := local.Recorded(); recorded.StartedByBP {
+		b.noteCutOff(ctx, p)
+	}
 	ending, err := b.stopLocal(ctx, p, local)
+	if err == nil { // a keeper ends with its browser, and frees the port
+		_, err = b.KeeperDir(p).End(ctx)
+	}
 	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken && p.IsPath { // it gets another port when it starts
 		return false, nil
 	}
 	switch ending {
 	case launcher.Killed:
-		b.Noticef("The browser of %q would not quit and was killed; a sign-in of the last 30 seconds may be lost.", p.Name)
+		b.Noticef("The browser of %q would not quit and was killed; its newest sign-in may be lost.", p.Name)
 	case launcher.Forgot:
 		b.Noticef("The headless shell of %q could not save all its session cookies: it did not answer, or holds one that CDP cannot set.", p.Name)
 	}
 	return ending != launcher.WasStopped, b.withFreePort(err)
 }
 
-// StopAll stops every browser that bp started for this config, and no other, and names them.
+// letGo ends the keeper of a browser that is not bp's to stop, and with it every connection that bp holds.
+func (b *Board) letGo(ctx context.Context, p *config.Profile) (held bool, err error) {
+	b.noteCutOff(ctx, p)
+	held, err = b.KeeperDir(p).End(ctx)
+	_ = os.Remove(b.KeeperDir(p).FilePath()) // or the switchboard would bring a killed one back
+	switch {
+	case err != nil:
+		return false, err
+	case p.Err != nil && !held:
+		return false, p.Err
+	case p.Err == nil && p.URL == nil:
+		return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; it has only closed its own connections to it", p.Name)
+	case held:
+		b.Noticef("bp has closed its connections to %q; whether its browser ends is up to the service.", p.Name)
+	}
+	return held, nil
+}
+
+// StopAll stops every browser that bp started for this config, and no other, and names them. It lets go of the rest.
 func (b *Board) StopAll(ctx context.Context) (stopped []string, err error) {
-	if err := b.restAll(ctx); err != nil {
+	if err := b.markAllStopped(ctx); err != nil {
 		return nil, err
 	}
 	launches := b.launches()
@@ -76,6 +99,9 @@ func (b *Board) StopAll(ctx context.Context) (stopped []string, err error) {
 		})
 	}
 	stops.Wait()
+	if errors.Join(errs...) == nil {
+		errs = append(errs, b.endKeepers(ctx))
+	}
 	return slices.DeleteFunc(stopped, func(name string) bool { return name == "" }), errors.Join(errs...)
 }
 
@@ -87,10 +113,27 @@ func (b *Board) Restart(ctx context.Context, p *config.Profile, mode Mode) (*Bro
 	if !p.IsRemote() && !wantsHeadless(p, mode) && !launcher.HasDisplay() {
 		return nil, launcher.ErrNoDisplay // known now, so the running browser is spared
 	}
+	if p.IsRemote() {
+		return nil, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; `bp stop %s` closes bp's connections to it", p.Name, p.Name)
+	}
 	if _, err := b.Stop(ctx, p); err != nil {
 		return nil, err
 	}
 	return b.Start(ctx, p, mode)
+}
+
+// endKeepers ends the keepers of the browsers that bp did not start.
+func (b *Board) endKeepers(ctx context.Context) (err error) {
+	dirs, _ := os.ReadDir(b.browsersDir())
+	for _, entry := range dirs {
+		dir := control.Dir(filepath.Join(b.browsersDir(), entry.Name()))
+		if recorded, _ := (launcher.Local{StateDir: string(dir)}).Recorded(); !recorded.StartedByBP {
+			_, endErr := dir.End(ctx)
+			err = errors.Join(err, endErr)
+			_ = os.Remove(dir.FilePath())
+		}
+	}
+	return err
 }
 
 // launches lists every browser that has a launch record.
@@ -98,7 +141,7 @@ func (b *Board) launches() []launcher.Local {
 	var launches []launcher.Local
 	dirs, _ := os.ReadDir(b.browsersDir())
 	for _, dir := range dirs {
-		if launch, ok := launcher.FromRecord(filepath.Join(b.browsersDir(), dir.Name())); ok {
+		if launch, ok := b.recordedLocal(filepath.Join(b.browsersDir(), dir.Name())); ok {
 			launches = append(launches, launch)
 		}
 	}

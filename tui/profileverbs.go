@@ -81,8 +81,8 @@ func (m *model) disconnect() tea.Cmd {
 
 func (m *model) start(p *profile) tea.Cmd {
 	return m.begin(job{on: p, busy: reaching(p), do: profileWork(p.Name, func(ctx context.Context, board *switchboard.Board, p *config.Profile) (string, error) {
-		browser, err := board.Start(ctx, p, switchboard.AsConfigured)
-		if err == nil && browser.SocketOnly() {
+		_, err := board.Start(ctx, p, switchboard.AsConfigured)
+		if err == nil && p.IsSocketOnly() {
 			return p.Name + " is remote and was not checked.", nil
 		}
 		return p.Name + " is running.", err
@@ -134,11 +134,7 @@ func (m *model) copyEndpoint(p *profile) tea.Cmd {
 		if err != nil {
 			return "", err
 		}
-		address, err := board.Handout(ctx, browser)
-		if err != nil {
-			return "", err
-		}
-		return copyText(ctx, output, address.URL, address.URL)
+		return copyText(ctx, output, browser.Address.URL, browser.Address.URL)
 	})})
 }
 

@@ -3,6 +3,7 @@ package process
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
@@ -87,4 +88,24 @@ func allPIDs() (pids []int) {
 		}
 	}
 	return pids
+}
+
+// OpenFiles returns the paths that a process has open, as far as they can be seen.
+func OpenFiles(pid int) (paths []string) {
+	dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path, err := os.Readlink(dir + entry.Name()); err == nil {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Program returns the name of a process's executable, or "". Unlike Name, it is not that of a thread, such as Node.js's "MainThread".
+func Program(pid int) string {
+	if path, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/exe"); err == nil {
+		return filepath.Base(strings.TrimSuffix(path, " (deleted)"))
+	}
+	return Name(pid)
 }

@@ -46,3 +46,20 @@ func allPIDs() (pids []int) {
 	}
 	return pids
 }
+
+// OpenFiles returns the paths that a process has open, as far as they can be seen. On macOS none can.
+func OpenFiles(pid int) (paths []string) {
+	files, _ := handle(pid).OpenFiles()
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// Program returns the name of a process's executable, or "".
+func Program(pid int) string {
+	if pid == 0 {
+		return ""
+	}
+	return Name(pid)
+}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"net"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,19 +20,6 @@ import (
 // PortMark stands for the local port in a command.
 const PortMark = "{local_port}"
 
-// SSH returns the command that forwards to a port on a destination's loopback.
-func SSH(destination string, port int) []string {
-	return []string{
-		"ssh", "-N",
-		"-o", "BatchMode=yes", // nobody is there to answer a prompt
-		"-o", "ControlPath=none", // a shared master would keep the forward after bp has gone
-		"-o", "ExitOnForwardFailure=no", // the user's own session may hold the forwards that their config adds
-		"-o", "ServerAliveInterval=5", "-o", "ServerAliveCountMax=3",
-		"-L", "127.0.0.1:" + PortMark + ":127.0.0.1:" + strconv.Itoa(port),
-		"--", destination,
-	}
-}
-
 // Command says what to run.
 type Command struct {
 	Args []string
@@ -41,9 +29,7 @@ type Command struct {
 
 // Tunnel is a running command. It ends when bp does, even if bp is killed.
 type Tunnel struct {
-	// Port is on 127.0.0.1.
-	Port int
-
+	dial    func(ctx context.Context) (net.Conn, error)
 	program string
 	id      process.ID
 	said    lastWords
@@ -52,22 +38,37 @@ type Tunnel struct {
 }
 
 // Open runs a command on a free port, and waits until that port takes connections.
+// Such a port is open to every user of the machine.
 func Open(ctx context.Context, command Command) (*Tunnel, error) {
 	port, err := freePort()
 	if err != nil {
 		return nil, err
 	}
-	t := &Tunnel{Port: port, program: command.Args[0], done: make(chan struct{})}
-	if err := t.start(command); err != nil {
+	command.Args = slices.Clone(command.Args)
+	for i := 1; i < len(command.Args); i++ {
+		command.Args[i] = strings.ReplaceAll(command.Args[i], PortMark, strconv.Itoa(port))
+	}
+	t, err := open(ctx, command, "tcp", "127.0.0.1:"+strconv.Itoa(port), "")
+	if err != nil {
+		return nil, err
+	}
+	if err := t.checkListener(ctx, port); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// open runs a command and waits until it listens at an address. tempDir, if set, is deleted when the command ends.
+func open(ctx context.Context, command Command, network, address, tempDir string) (*Tunnel, error) {
+	t := &Tunnel{program: command.Args[0], done: make(chan struct{})}
+	t.dial = func(ctx context.Context) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, network, address) }
+	if err := t.start(command, tempDir); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", t.program, err)
 	}
 	for began := time.Now(); ; {
-		if conn, err := net.DialTimeout("tcp", "127.0.0.1:"+strconv.Itoa(port), time.Second); err == nil {
+		if conn, err := t.dial(ctx); err == nil {
 			_ = conn.Close()
-			if err := t.checkListener(ctx); err != nil {
-				t.Close()
-				return nil, err
-			}
 			return t, nil
 		}
 		select {
@@ -81,21 +82,20 @@ func Open(ctx context.Context, command Command) (*Tunnel, error) {
 	}
 }
 
-func (t *Tunnel) start(command Command) error {
-	args := make([]string, len(command.Args)-1)
-	for i, arg := range command.Args[1:] {
-		args[i] = strings.ReplaceAll(arg, PortMark, strconv.Itoa(t.Port))
-	}
-	cmd := exec.Command(lookPath(t.program, command.Env), args...)
+// Dial connects to the far end.
+func (t *Tunnel) Dial(ctx context.Context) (net.Conn, error) { return t.dial(ctx) }
+
+func (t *Tunnel) start(command Command, tempDir string) error {
+	cmd := exec.Command(lookPath(t.program, command.Env), command.Args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stderr = command.Dir, command.Env, &t.said
 	cmd.WaitDelay = time.Second // a child of its own may hold the pipe
 	process.Detach(cmd)
-	guardUntethered(cmd)
+	killEarlyWithParent(cmd)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	t.id, _ = process.Identify(cmd.Process.Pid)
-	sweep, err := tether(cmd.Process.Pid)
+	sweep, err := killWithParent(cmd.Process.Pid, tempDir)
 	if err != nil {
 		t.id.Kill()
 		_ = cmd.Wait()
@@ -133,13 +133,13 @@ func (t *Tunnel) Close() {
 
 // checkListener makes sure that no other program, least of all another browser,
 // took the port while the command was starting. Another user's, as docker's is, cannot be seen.
-func (t *Tunnel) checkListener(ctx context.Context) error {
-	pid := process.Listener(context.WithoutCancel(ctx), t.Port)
+func (t *Tunnel) checkListener(ctx context.Context, port int) error {
+	pid := process.Listener(context.WithoutCancel(ctx), port)
 	if pid == 0 || process.Group(pid) == process.Group(t.id.PID) {
 		return t.Err()
 	}
 	return fmt.Errorf("port %d was opened by %s, which is not %s or its child; try again, and keep the command from handing the port to a daemon",
-		t.Port, process.Describe(pid), t.program)
+		port, process.Describe(pid), t.program)
 }
 
 // freePort stays below the ports that the system hands out, as it might do with this one before the command binds it.

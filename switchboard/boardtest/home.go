@@ -32,6 +32,7 @@ type Home struct {
 func New(t testing.TB, configText string) *Home {
 	t.Helper()
 	isolate(t)
+	Binary(t) // each browser gets a keeper, which is the bp on PATH
 	home := &Home{Dir: browsertest.TempDir(t), t: t, ports: map[string]int{}}
 	var err error
 	if home.Paths, err = config.Locate(home.Dir, ""); err != nil {

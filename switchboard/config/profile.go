@@ -57,6 +57,13 @@ type Profile struct {
 	Headers map[string]map[string]string
 	Health  *Health
 
+	// OpenPort is "private": false. Any user of the machine may then connect.
+	OpenPort bool
+	// Users are the names or numbers of the OS users who may connect, besides the owner.
+	Users []string
+	// IdleStop is 0 for never.
+	IdleStop time.Duration
+
 	// Variables holds each ${VAR} that went into the profile. The values are secrets.
 	Variables map[string]string
 	given     map[string]string
@@ -75,6 +82,16 @@ type Health struct {
 // IsRemote reports whether the browser is one that bp never launches or stops.
 func (p *Profile) IsRemote() bool {
 	return p.Host != "" || p.SSH != "" || p.Tunnel != nil || p.URL != nil
+}
+
+// HasTunnel reports whether the browser is reached through a command that bp runs.
+func (p *Profile) HasTunnel() bool {
+	return p.SSH != "" || p.Tunnel != nil
+}
+
+// IsSocketOnly reports whether the browser's address is a WebSocket, to which connecting may cost money.
+func (p *Profile) IsSocketOnly() bool {
+	return p.URL != nil && p.URL.SocketOnly()
 }
 
 // IsPath reports whether what the user typed for a profile is a data folder.

@@ -104,6 +104,8 @@ func (c *Config) complete(profile *Profile, v *hujson.Value, remoteBy string) (o
 		return profile.offset, errors.New(`"port" is missing; add one, like "port": 9250`)
 	case remoteBy != "":
 		return 0, nil
+	case profile.KeepAlive && profile.IdleStop != 0:
+		return profile.offset, errors.New(`"keep_alive" would start again what "idle_stop" stops; keep one`)
 	case profile.Port == c.ListenPort():
 		return profile.offset, fmt.Errorf(`port %d is the switchboard's ("listen"); choose another`, profile.Port)
 	case profile.DataDir != "":

@@ -127,7 +127,7 @@ func loose(path string, unwanted fs.FileMode, level Level, risk, mode string) []
 
 func holdsSecrets(c *config.Config) bool {
 	for _, p := range c.Profiles {
-		if p.Variables == nil && (switchboard.NeedsHold(p) || p.URL != nil && p.URL.HoldsSecret()) {
+		if p.Variables == nil && (switchboard.NeedsInterception(p) || p.URL != nil && p.URL.HoldsSecret()) {
 			return true
 		}
 	}

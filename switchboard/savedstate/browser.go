@@ -117,7 +117,7 @@ func (s State) Import(ctx context.Context, browser *devtools.Endpoint, notice fu
 }
 
 func offerCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie, notice func(string)) error {
-	conn, err := browser.DialSameBrowser(ctx)
+	conn, err := browser.DialBrowser(ctx)
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (c Cookie) expired(now time.Time) bool {
 }
 
 func callBrowser(ctx context.Context, browser *devtools.Endpoint, method string, params, result any) error {
-	conn, err := browser.DialSameBrowser(ctx)
+	conn, err := browser.DialBrowser(ctx)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func onWire(cookies []Cookie) []wireCookie {
 // nameMalformed finds out which cookie made the browser refuse them all, since it does not say. It tries them in a throwaway jar.
 func nameMalformed(ctx context.Context, browser *devtools.Endpoint, cookies []Cookie) string {
 	const unknown = "a cookie"
-	conn, err := browser.DialSameBrowser(ctx)
+	conn, err := browser.DialBrowser(ctx)
 	if err != nil {
 		return unknown
 	}

@@ -6,12 +6,13 @@ import (
 	"sync"
 	"time"
 
+	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/signin"
 )
 
-// CheckHealth is the Chore that repeats the check of each profile that has a "health" member with a URL.
-func CheckHealth(ctx context.Context, s *Server) {
+// checkHealth repeats the check of each profile that has a "health" member with a URL.
+func (s *Server) checkHealth() {
 	type watch struct {
 		busy sync.Mutex
 		last time.Time
@@ -19,9 +20,10 @@ func CheckHealth(ctx context.Context, s *Server) {
 	watches := map[string]*watch{}
 	var checks sync.WaitGroup
 	defer checks.Wait()
-	everyTick(ctx, func() {
-		for _, p := range s.profiles() {
-			if p.Err != nil || p.Health == nil || p.Health.URL == "" || s.home.Rests(p) {
+	everyTick(s.life, func() {
+		board, profiles := s.profiles()
+		for _, p := range profiles {
+			if p.Health == nil || p.Health.URL == "" || s.home.StoppedByUser(p) {
 				continue
 			}
 			w := cmp.Or(watches[p.Name], &watch{})
@@ -31,24 +33,20 @@ func CheckHealth(ctx context.Context, s *Server) {
 			w.last = time.Now()
 			checks.Go(func() {
 				defer w.busy.Unlock()
-				s.checkOnce(ctx, p)
+				checkOnce(s.life, board, p)
 			})
 		}
 	})
 }
 
 // checkOnce remarks only on a change, since the health log has every result.
-func (s *Server) checkOnce(ctx context.Context, listed *config.Profile) {
-	var before, result signin.Result
-	board, p, err := s.Profile(listed.Name)
-	if err == nil {
-		before, _ = signin.LastResult(board, p)
-		result, err = signin.Check{}.RunUnattended(ctx, board.Quiet(), p)
-	}
+func checkOnce(ctx context.Context, board *switchboard.Board, p *config.Profile) {
+	before, _ := signin.LastResult(board, p)
+	result, err := signin.Check{}.RunUnattended(ctx, board.Quiet(), p)
 	if result.Status != "" && result.Status != before.Status {
-		s.home.Noticef("health of %s: %s (%s).", listed.Name, result.Status.Words(), result.Reason)
+		board.Noticef("health of %s: %s (%s).", p.Name, result.Status.Words(), result.Reason)
 	}
 	if err != nil && ctx.Err() == nil {
-		s.home.Noticef("health of %s: %v", listed.Name, err)
+		board.Noticef("health of %s: %v", p.Name, err)
 	}
 }

@@ -159,6 +159,18 @@ func killServer(t testing.TB, user *bptest.User) {
 	})
 }
 
+func killKeeper(t testing.TB, user *bptest.User, name string) {
+	t.Helper()
+	profile, err := user.Board().Lookup(name)
+	check(t, err)
+	keeper, running := user.Board().KeeperDir(profile).Running()
+	if !running {
+		t.Fatal("no keeper is running")
+	}
+	keeper.Process.Kill()
+	keeper.Process.Wait(t.Context(), browsertest.Patience)
+}
+
 // serve runs `bp serve`, and returns a reader of what it has said.
 func serve(t testing.TB, user *bptest.User) (said func() string) {
 	t.Helper()

@@ -42,7 +42,7 @@ func TestR6_KeepsTLSAndTokenAndIgnoresTheAdvertisedAddress(t *testing.T) {
 	}
 	wantNoSecret(t, user, address, user.Run("env", "-p", "grid"), user.Run("exec", "-p", "grid", "env"),
 		wantGet(t, address+"/json/version", http.StatusOK), wantGet(t, address+"/json/list", http.StatusOK), wantGet(t, address+"/json/odd", http.StatusNotFound))
-	wantGet(t, address+"/json/../../other-team/json/version", http.StatusNotFound, "The switchboard serves")
+	wantGet(t, address+"/json/../../other-team/json/version", http.StatusNotFound, "serves /json/")
 }
 
 func TestR7_FailuresNameHostAndCauseButNoSecret(t *testing.T) {
@@ -167,7 +167,9 @@ func TestVariablesAreTheCallersAndNeverChangeUnderAClient(t *testing.T) {
 
 	killServer(t, user)
 	second.Run("list")
-	wantGet(t, root+"/json/list", http.StatusServiceUnavailable, "another value of ${GRID_TOKEN}")
+	wantGet(t, root+"/json/list", http.StatusOK)
+	killKeeper(t, user, "grid")
+	wantGet(t, root+"/json/list", http.StatusServiceUnavailable, "bp start grid")
 	first.Run("cdp-url")
 	wantGet(t, root+"/json/list", http.StatusOK)
 	for line := range strings.Lines(grid.requests.String()) {
@@ -177,7 +179,7 @@ func TestVariablesAreTheCallersAndNeverChangeUnderAClient(t *testing.T) {
 	}
 	wantNoSecret(t, user)
 
-	second.Run("serve", "--stop")
+	second.Run("stop", "grid")
 	wantGet(t, second.Run("cdp-url")+"/json/list", http.StatusOK)
 	wantText(t, grid.requests.String(), "/json/list?token=second")
 }

@@ -7,30 +7,33 @@ import (
 	"bp/switchboard/config"
 )
 
-// keepAlive starts the profiles that ask for it, and again whenever one has gone without `bp stop`.
-func keepAlive(ctx context.Context, s *Server) {
+// keepAlive starts the profiles that ask for it, and again whenever a browser or its keeper has gone without `bp stop`.
+func (s *Server) keepAlive() {
 	var starting retries
 	defer starting.wait()
-	everyTick(ctx, func() {
-		for _, p := range s.profiles() {
-			if p.KeepAlive && !p.IsRemote() && !isAlive(s.home, p) && !s.home.Rests(p) {
-				starting.try(p.Name, func() { s.revive(ctx, p) })
+	everyTick(s.life, func() {
+		board, profiles := s.profiles()
+		for _, p := range profiles {
+			if p.KeepAlive && !p.IsRemote() && !isKept(board, p) && !board.StoppedByUser(p) {
+				starting.try(p.Name, func() { revive(s.life, board, p) })
 			}
 		}
 	})
 }
 
-func (s *Server) revive(ctx context.Context, listed *config.Profile) {
-	var browser *switchboard.Browser
-	board, p, err := s.Profile(listed.Name)
-	if err == nil {
-		browser, err = board.KeepAlive(ctx, p)
-	}
+func isKept(board *switchboard.Board, p *config.Profile) bool {
+	launch, _ := board.Local(p).Recorded()
+	_, hasKeeper := board.KeeperDir(p).Running()
+	return hasKeeper && launch.Process.Alive()
+}
+
+func revive(ctx context.Context, board *switchboard.Board, p *config.Profile) {
+	browser, err := board.KeepAlive(ctx, p)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:
-		s.home.Noticef("keep_alive failed, and will try again: %v", err)
+		board.Noticef("keep_alive failed, and will try again: %v", err)
 	case browser != nil && browser.Launched:
-		s.home.Noticef("keep_alive started %s (pid %d).", p.Name, browser.Instance.Process.PID)
+		board.Noticef("keep_alive started %s (pid %d).", p.Name, browser.Instance.Process.PID)
 	}
 }

@@ -68,12 +68,11 @@ func TestACommandBesideAStopDoesNotUndoIt(t *testing.T) {
 	}
 }
 
-func TestHealthIsCheckedOnceACommandHasBroughtTheVariables(t *testing.T) {
+func TestHealthIsCheckedWithTheSwitchboardsVariables(t *testing.T) {
 	t.Parallel()
 	grid := newService(t, (*httptest.Server).Start)
 	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"grid": {"url": "%s/no-upgrade?token=${TOKEN}", "health": {"url": "site.test"}}}}`, grid.URL))
-	said := serve(t, user)
-	user.With("TOKEN="+secret).Run("switch", "grid")
+	said := serve(t, user.With("TOKEN="+secret))
 	browsertest.Eventually(t, "a check", func() bool { return strings.Contains(said(), "health of grid") })
 }
 

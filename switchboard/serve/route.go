@@ -3,118 +3,103 @@ package serve
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
-	"net/url"
-	"path"
-	"strconv"
 	"strings"
 
 	"bp/devtools"
-	"bp/internal/plaintext"
+	"bp/devtools/relay"
+	"bp/internal/peer"
 	"bp/switchboard"
+	"bp/switchboard/access"
 	"bp/switchboard/config"
 )
 
-// destination is a request's path, taken apart.
-type destination struct {
-	pin    string // "" follows the switch
-	prefix string // "" or "/p/NAME", encoded
-	path   string // as the browser would be asked
-}
-
-func parseDestination(requested string) (d destination, ok bool) {
-	d.path = strings.TrimSuffix(requested, "/") // Playwright asks for /json/version/
-	if rest, pinned := strings.CutPrefix(d.path, "/p/"); pinned {
-		d.pin, rest, _ = strings.Cut(rest, "/")
-		d.prefix, d.path = "/p/"+url.PathEscape(d.pin), strings.TrimSuffix("/"+rest, "/")
-	}
-	// A ".." must not climb out of the path that a grid gave the profile, with its token.
-	clean := d.path == "" || d.path == path.Clean(d.path)
-	known := d.isBrowser() || d.path == "/json" || strings.HasPrefix(d.path, "/json/") || strings.HasPrefix(d.path, "/devtools/")
-	return d, clean && known && (d.prefix == "" || d.pin != "")
-}
-
-// isBrowser ignores the id, so that a URL which a tool has remembered outlives a switch or a restart.
-func (d destination) isBrowser() bool {
-	return d.path == "" || d.path == "/cdp" || d.path == "/devtools/browser" || strings.HasPrefix(d.path, "/devtools/browser/")
-}
-
-func (s *Server) route(w http.ResponseWriter, r *http.Request, door string) {
-	d, known := parseDestination(r.URL.Path)
-	if door != "" {
-		d.pin, known = door, known && d.prefix == ""
-	}
+func (s *Server) route(w http.ResponseWriter, r *http.Request) {
+	d, known := relay.ParseDestination(r.URL.Path)
 	switch {
-	case isFromPage(r):
-		http.Error(w, "The switchboard answers no web page, and only on a loopback address.", http.StatusForbidden)
-	case door == "" && strings.HasPrefix(r.URL.Path, "/bp/"):
+	case relay.IsFromPage(r):
+		devtools.Refusal(http.StatusForbidden, "The switchboard answers no web page, and only on a loopback address.").Write(w)
+	case strings.HasPrefix(r.URL.Path, "/bp/"):
 		s.control(w, r)
 	case !known:
-		http.Error(w, "The switchboard serves /json/..., /devtools/... and /cdp, at its root and under /p/NAME.", http.StatusNotFound)
-	case d.isBrowser() && !isUpgrade(r):
-		http.Error(w, "This is bp's switchboard. Open a WebSocket here, or ask for "+d.prefix+"/json/version.", http.StatusUpgradeRequired)
+		devtools.Refusal(http.StatusNotFound, "The switchboard serves /json/..., /devtools/... and /cdp, at its root and under /p/NAME.").Write(w)
+	case d.IsBrowser() && !relay.IsUpgrade(r):
+		devtools.Refusal(http.StatusUpgradeRequired, "This is bp's switchboard. Open a WebSocket here, or ask for "+d.Prefix()+"/json/version.").Write(w)
 	default:
 		s.relay(w, r, d)
 	}
 }
 
-// isFromPage also refuses "Sec-Fetch-Site: none", which survives a redirect from any site.
-func isFromPage(r *http.Request) bool {
-	return r.Header["Origin"] != nil || r.Header["Sec-Fetch-Site"] != nil || !devtools.IsLoopbackHost(r.Host)
-}
+// forbiddenError is why a user of the machine is not let in.
+type forbiddenError struct{ error }
 
-func isUpgrade(r *http.Request) bool {
-	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
-}
-
-func (s *Server) relay(w http.ResponseWriter, r *http.Request, d destination) {
+func (s *Server) relay(w http.ResponseWriter, r *http.Request, d relay.Destination) {
 	var reply devtools.Reply
 	var farewell func()
 	attempt := func() error {
-		return s.withBrowser(r, d.pin, func(ctx context.Context, browser *switchboard.Browser, endTurn func()) (err error) {
-			if isUpgrade(r) {
-				farewell, err = splice(ctx, w, r, browser, d, endTurn)
-			} else {
-				reply, err = forward(ctx, r, browser, d)
+		return s.withKeeper(r, d.Pin, func(ctx context.Context, keeper *devtools.Endpoint) (err error) {
+			if !relay.IsUpgrade(r) {
+				reply, err = relay.Forward(ctx, keeper, r.Host+d.Prefix(), r.Method, d.Path, r.URL.RawQuery)
+				return err
 			}
+			path := d.Path
+			if d.IsBrowser() { // with no id, so that a URL which a tool has remembered outlives a switch or a restart
+				path = "/cdp"
+			}
+			farewell, err = relay.Splice(ctx, w, r, keeper, keeper.SocketURL(path), d, func() {})
 			return err
 		})
 	}
 	err := attempt()
 	// A switch that overtakes a request that changes nothing need not fail it.
 	for range 10 {
-		if _, wasCut := errors.AsType[cutError](err); !wasCut || !isUpgrade(r) && !isLookup(d.path) {
+		if _, wasClosed := errors.AsType[closedError](err); !wasClosed || !relay.IsUpgrade(r) && !d.IsLookup() {
 			break
 		}
 		err = attempt()
 	}
+	_, forbidden := errors.AsType[forbiddenError](err)
 	switch {
+	case forbidden:
+		devtools.Refusal(http.StatusForbidden, err.Error()).Write(w)
 	case errors.Is(err, devtools.ErrNoTarget):
-		http.Error(w, "No such target id in this browser; list its tabs again.", http.StatusNotFound)
+		devtools.Refusal(http.StatusNotFound, "No such target id in this browser; list its tabs again.").Write(w)
 	case err != nil:
-		http.Error(w, plaintext.Block(err.Error()), http.StatusServiceUnavailable)
+		devtools.Refusal(http.StatusServiceUnavailable, err.Error()).Write(w)
 	case farewell != nil:
 		farewell()
 	default:
-		w.Header().Set("Content-Type", reply.Header.Get("Content-Type"))
-		w.Header().Set("Content-Length", strconv.Itoa(len(reply.Body)))
-		w.WriteHeader(reply.Status)
-		_, _ = w.Write(reply.Body)
+		reply.Write(w)
 	}
 }
 
-func isLookup(path string) bool {
-	return path == "/json" || path == "/json/list" || path == "/json/version" || path == "/json/protocol"
-}
-
-// isOwnAddress spots a profile whose every request would come back as another.
-func (s *Server) isOwnAddress(p *config.Profile) bool {
-	host, port := net.JoinHostPort(p.Host, "0"), p.Port
-	if p.URL != nil {
-		address, _ := url.Parse(p.URL.String())
-		host = address.Host
-		port, _ = strconv.Atoi(address.Port())
+// withKeeper runs use on the keeper of the profile that a request is for. ctx ends when the switchboard closes the connection.
+func (s *Server) withKeeper(r *http.Request, pin string, use func(ctx context.Context, keeper *devtools.Endpoint) error) error {
+	// Nothing else ends it, so that the client is told why even when the switchboard stops.
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(r.Context()))
+	defer cancel(nil)
+	c := &connection{follows: pin == "", isSocket: relay.IsUpgrade(r), cancel: cancel, done: make(chan struct{})}
+	var board *switchboard.Board
+	var profile *config.Profile
+	var who peer.Peer
+	err := s.connections.add(c, func() (_ *config.Profile, err error) {
+		board, profile, err = s.choose(pin)
+		var refusal error // outranks any other error, which could tell a stranger of the profiles
+		if who, refusal = access.Admit(r, profile); refusal != nil {
+			return nil, forbiddenError{refusal}
+		}
+		return profile, err
+	})
+	if err != nil {
+		return err
 	}
-	return devtools.IsLoopbackHost(host) && (port == s.home.Config.ListenPort() || s.doors.has(port))
+	defer s.connections.remove(c)
+	keeper, err := s.keeperOf(ctx, board.Quiet(), profile, who)
+	if err == nil {
+		err = use(ctx, keeper)
+	}
+	if closed, wasClosed := errors.AsType[closedError](context.Cause(ctx)); wasClosed && err != nil {
+		return closed
+	}
+	return err
 }

@@ -1,5 +1,5 @@
 // Package serve is the switchboard's process: one address that looks like a
-// browser and follows the active profile, and all else that needs bp to stay alive.
+// browser and follows the active profile, keep_alive, and timed health checks.
 package serve
 
 import (
@@ -7,88 +7,89 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log"
 	"net"
+	"net/http"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
+	"bp/devtools"
 	"bp/internal/atomicfile"
 	"bp/internal/fault"
 	"bp/launcher/process"
 	"bp/switchboard"
+	"bp/switchboard/access"
 )
-
-// Options says how a switchboard runs.
-type Options struct {
-	// Background marks one that a command started. It does no chores, and gives way to `bp serve`.
-	Background bool
-	// Chores run beside keep_alive, in the foreground only, each in its own goroutine until its context ends.
-	Chores []Chore
-}
-
-// Chore is repeating work of `bp serve`.
-type Chore func(ctx context.Context, s *Server)
 
 // Server is a running switchboard.
 type Server struct {
 	// home has the config as it was at the start: its paths and address hold, its profiles may not.
-	home     *switchboard.Board
-	token    string
-	life     context.Context
-	stop     context.CancelCauseFunc
-	work     sync.WaitGroup
-	settings *settings
-	links    links
-	turns    turns
-	tunnels  tunnels
-	holds    holds
-	doors    doors
+	home *switchboard.Board
+	// background marks one that a command started. It keeps nothing alive, checks no health, and gives way to `bp serve`.
+	background  bool
+	token       string
+	life        context.Context
+	stop        context.CancelCauseFunc
+	config      configCache
+	connections connections
 }
 
 var errAskedToStop = errors.New("asked to stop")
 
 // Serve runs the switchboard until ctx ends or a command stops it. Browsers run on.
-func Serve(ctx context.Context, board *switchboard.Board, opts Options) error {
-	s := &Server{token: rand.Text()}
+func Serve(ctx context.Context, board *switchboard.Board, background bool) error {
+	board = board.With(board.Config)
+	board.WorkDir = "" // the folder that the switchboard was started in chooses nothing
+	s := &Server{home: board, background: background, token: rand.Text()}
 	s.life, s.stop = context.WithCancelCause(ctx)
 	defer s.stop(nil)
-	s.home = board.With(board.Config)
-	s.home.Resident = s
-	listener, release, err := s.claim(ctx, opts.Background)
+	listener, release, err := s.claim(ctx)
 	if err != nil {
 		return err
 	}
 	defer release()
 
-	s.reopenDoors()
-	server := s.serveHTTP(listener, "")
-	s.home.Noticef("The switchboard is at http://%s", listener.Addr())
-	s.work.Go(s.tend)
-	if !opts.Background {
-		for _, chore := range append([]Chore{keepAlive}, opts.Chores...) {
-			s.work.Go(func() { chore(s.life, s) })
-		}
+	server := &http.Server{
+		Handler: http.HandlerFunc(s.route), ConnContext: access.WithConn, ErrorLog: log.New(noticeWriter{board}, "", 0),
+		ReadHeaderTimeout: devtools.StepTimeout, IdleTimeout: time.Minute,
+	}
+	go func() { s.stop(server.Serve(listener)) }()
+	board.Noticef("The switchboard is at http://%s", listener.Addr())
+	var work sync.WaitGroup
+	work.Go(s.reconcile)
+	if !background {
+		work.Go(s.keepAlive)
+		work.Go(s.checkHealth)
 	}
 
 	<-s.life.Done()
-	s.links.cut("bp: the switchboard is stopping", func(*link) bool { return true })
+	s.connections.close("bp: the switchboard is stopping", func(*connection) bool { return true })
 	_ = server.Close()
-	s.doors.closeAll()
-	s.tunnels.closeAll()
-	s.work.Wait()
-	s.holds.releaseAll()
-	cause := context.Cause(s.life)
+	work.Wait()
 	// The file of one in the background stays after a signal, so that the next command brings it back.
-	s.settings.close(!opts.Background && ctx.Err() != nil)
+	if !background && ctx.Err() != nil {
+		_ = os.Remove(board.ServerPath())
+	}
+	cause := context.Cause(s.life)
 	if ctx.Err() != nil || errors.Is(cause, errAskedToStop) {
 		return nil
 	}
 	return cause
 }
 
+// noticeWriter passes what the HTTP server logs, such as a handler's panic, to the switchboard's log.
+type noticeWriter struct{ board *switchboard.Board }
+
+func (w noticeWriter) Write(text []byte) (int, error) {
+	w.board.Noticef("%s", strings.TrimSpace(string(text)))
+	return len(text), nil
+}
+
 // claim makes this process the state folder's one switchboard.
-func (s *Server) claim(ctx context.Context, background bool) (listener net.Listener, release func(), err error) {
-	board := s.home
+func (s *Server) claim(ctx context.Context) (listener net.Listener, release func(), err error) {
+	board, background := s.home, s.background
 	if !background { // else the command that started this one holds the lock
 		unlock, err := atomicfile.Lock(ctx, board.ServerPath())
 		if err != nil {
@@ -96,7 +97,7 @@ func (s *Server) claim(ctx context.Context, background bool) (listener net.Liste
 		}
 		defer unlock()
 	}
-	file := &switchboard.ServerFile{Listen: board.Config.Listen, Token: s.token, Background: background, Release: board.Program.Release, Built: board.Program.Built()}
+	file := &switchboard.ServerFile{Listen: board.Config.Listen, Token: s.token, Background: background, Release: board.Program.Release, Built: board.Program.Built(), ChecksUsers: true}
 	file.Process, _ = process.Identify(os.Getpid())
 	switch old, running := board.Server(); {
 	case running && (background || !old.Background):
@@ -106,18 +107,15 @@ func (s *Server) claim(ctx context.Context, background bool) (listener net.Liste
 			return nil, nil, err
 		}
 		board.Noticef("Took over from the switchboard in the background (pid %d).", old.Process.PID)
-	case old != nil && background:
-		file.Bindings = old.Bindings // addresses that were handed out must keep their meaning
 	}
 	if listener, err = net.Listen("tcp", file.Listen); err != nil {
 		return nil, nil, s.cannotListen(ctx, err)
 	}
 	if !background { // before anyone can see it run, or this could undo their `bp stop`
 		for _, p := range board.Config.Profiles {
-			board.EndRest(p)
+			board.ClearStoppedMark(p)
 		}
 	}
-	s.settings = newSettings(board, file)
 	pulse := board.ServerPulse()
 	if err = board.WriteServer(file); err == nil {
 		_, err = pulse.TryLockContext(ctx, time.Millisecond)

@@ -60,8 +60,9 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 
 	user.Run("disconnect")
 	killServer(t, user)
+	killKeeper(t, user, "vps")
 	user.Run("cdp-url", "--follow")
-	browsertest.Eventually(t, "the address to outlive the switchboard", func() bool {
+	browsertest.Eventually(t, "the address to outlive a reboot", func() bool {
 		_, body := get(address + "/json/list")
 		return strings.Contains(body, "in vps")
 	})
@@ -91,7 +92,7 @@ net.createServer(near => {
   near.on("error", () => far.destroy()).pipe(far).pipe(near);
 }).listen(+process.argv[1], "127.0.0.1")' "$1" & wait`
 
-func TestTunnelIsReplacedWhenItLeadsNowhereAndEndsWithTheSwitchboard(t *testing.T) {
+func TestTunnelIsReplacedWhenItLeadsNowhereAndEndsWithItsKeeper(t *testing.T) {
 	t.Parallel()
 	const config = `{"profiles": {"pod": {"tunnel": ["./forward", "{local_port}"]}}}`
 	user := bptest.New(t, config).With("NODE=" + browsertest.Program(t, "node"))
@@ -116,9 +117,9 @@ func TestTunnelIsReplacedWhenItLeadsNowhereAndEndsWithTheSwitchboard(t *testing.
 	pod := newPod()
 	for name, end := range map[string]func(){
 		"a new pod":         func() { pod.Close(); pod = newPod(); use() },
-		"a kill":            func() { killServer(t, user) },
-		"a stop":            func() { user.Run("serve", "--stop") },
-		"a removed profile": func() { user.WriteConfig("{}") },
+		"a kill":            func() { killKeeper(t, user, "pod") },
+		"a stop":            func() { user.Expect(2, "closed its own connections", "stop", "pod") },
+		"a removed profile": func() { user.WriteConfig(twoProfiles) },
 	} {
 		user.WriteConfig(config)
 		tunnel := use()
@@ -157,6 +158,7 @@ func TestR10_MuteTunnelEndsInTimeAndBlocksNothing(t *testing.T) {
 
 	user.WriteConfig(fmt.Sprintf(`{"profiles": {"mute": {"url": "ws://%s"}, "grid": {"url": %q}}}`, mute.Addr(), grid.URL))
 	user.Run("switch", "mute")
+	user.Run("cdp-url", "--follow")
 	reached := make(chan string)
 	go func() {
 		socket, err := dialWith(websocket.Dialer{}, user.Expand("ws://127.0.0.1:$PORT_LISTEN/cdp"))

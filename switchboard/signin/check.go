@@ -75,9 +75,6 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	starting, cancel := context.WithTimeout(ctx, cmp.Or(c.Timeout, checkTimeout+board.Config.LaunchTimeout))
 	defer cancel()
 	browser, err := reach(starting)
-	if err == nil && browser != nil {
-		err = browser.RequireHTTP()
-	}
 	switch {
 	case fault.KindOf(err) == fault.Usage && c.OnFailure == "", err == nil && browser == nil:
 		return Result{}, err
@@ -91,7 +88,7 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Result{}, ctx.Err() // an interrupted check found nothing out
 	}
-	if c.unattended && board.Rests(p) {
+	if c.unattended && board.StoppedByUser(p) {
 		return Result{}, nil // nor did one whose browser was stopped under it
 	}
 	result.OK = result.Status == SignedIn

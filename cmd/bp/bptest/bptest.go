@@ -2,53 +2,20 @@
 package bptest
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
 
-	"bp/devtools/browsertest"
-	"bp/internal/atomicfile"
 	"bp/switchboard/boardtest"
 )
 
-var (
-	build    sync.Once
-	buildErr error
-)
-
-// Binary builds bp as it is released, once, and returns its path. Under the race detector, bp gets it too.
+// Binary returns the path of bp, built as it is released.
 func Binary(t testing.TB) string {
 	t.Helper()
-	path := filepath.Join(browsertest.BuildDir(t), "bp")
-	if os.Getenv(browsertest.PrebuiltVariable) != "" {
-		return path
-	}
-	build.Do(func() {
-		var unlock func()
-		if unlock, buildErr = atomicfile.Lock(context.Background(), path); buildErr != nil { // other test processes build it too
-			return
-		}
-		defer unlock()
-		cmd := exec.Command("go", "build", "-race="+strconv.FormatBool(browsertest.Race), "-o", path, "./cmd/bp")
-		if cmd.Dir = browsertest.Root(); !browsertest.Race { // the detector needs cgo
-			cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
-		}
-		if said, err := cmd.CombinedOutput(); err != nil {
-			buildErr = errors.Join(err, errors.New(string(said)))
-		}
-	})
-	if buildErr != nil {
-		t.Fatalf("building bp: %v", buildErr)
-	}
-	return path
+	return boardtest.Binary(t)
 }
 
 // User is someone at a shell with a bp home of their own.
@@ -62,7 +29,6 @@ type User struct {
 // New returns a user whose config is written as for boardtest.Home.WriteConfig.
 func New(t testing.TB, configText string) *User {
 	t.Helper()
-	Binary(t)
 	env := watchRaces(t) // first, so that it also hears of the switchboard's last moments
 	return &User{Home: boardtest.New(t, configText), Env: env, t: t}
 }

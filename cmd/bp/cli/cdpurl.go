@@ -17,7 +17,7 @@ func newCDPURLCmd(a *app) *cobra.Command {
 		Use:   "cdp-url",
 		Short: "Print the browser's CDP address, for Playwright and other tools",
 		Long: `Print the browser's CDP address, after checking that the browser there is the profile's own.
-For a browser behind a tunnel, or whose url may hold a secret, it is the switchboard's address for that profile.`,
+For a browser behind a tunnel, or whose url may hold a secret, it is a loopback port that bp serves for that profile.`,
 		Example: `  node script.js "$(bp cdp-url)"
   bp cdp-url --ws --start -p work
   bp cdp-url --follow    # set a tool up once; bp switch moves it`,
@@ -62,8 +62,7 @@ func (a *app) handout(ctx context.Context, board *switchboard.Board, start, foll
 			address, err = board.Pinned(ctx, pinned)
 		}
 	default:
-		pinned = browser.Profile
-		address, err = board.Handout(ctx, browser)
+		pinned, address = browser.Profile, browser.Address
 	}
 	return address, pinned, err
 }

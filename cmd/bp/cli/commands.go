@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bp/switchboard/control"
 	"bp/switchboard/verbs"
 )
 
@@ -28,6 +29,7 @@ var groups = []struct {
 		{"start", newStartCmd},
 		{"stop", newStopCmd},
 		{"restart", newRestartCmd},
+		{"clients", newClientsCmd},
 		{"version", newVersionCmd},
 	}},
 	{string(verbs.Tabs), nil},
@@ -73,6 +75,10 @@ var groups = []struct {
 // Building all takes a tenth of a quick command's time.
 func addCommands(root *cobra.Command, a *app, args []string) {
 	name := firstWord(root, args)
+	if name == control.Command {
+		root.AddCommand(newKeeperCmd(a))
+		return
+	}
 	if verb := verbs.Find(name); verb != nil {
 		root.AddCommand(newVerbCmd(a, verb))
 		root.CompletionOptions.DisableDefaultCmd = true

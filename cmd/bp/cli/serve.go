@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 
+	"github.com/segmentio/encoding/json"
 	"github.com/spf13/cobra"
 
 	"bp/switchboard"
@@ -13,11 +13,6 @@ import (
 	"bp/switchboard/serve"
 	"bp/switchboard/service"
 )
-
-// chores is what `bp serve` repeats in the foreground, beside keep_alive.
-func (*app) chores() []serve.Chore {
-	return []serve.Chore{serve.CheckHealth}
-}
 
 func newServeCmd(a *app) *cobra.Command {
 	var stop, install, uninstall bool
@@ -71,7 +66,7 @@ func (a *app) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return serve.Serve(ctx, board, serve.Options{Background: background, Chores: a.chores()})
+	return serve.Serve(ctx, board, background)
 }
 
 // blankBoard has the paths alone, so that a broken config does not stand in the way of stopping.

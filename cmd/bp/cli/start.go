@@ -21,7 +21,7 @@ func newStartCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if browser.SocketOnly() {
+			if browser.Profile.IsSocketOnly() {
 				a.noticef("%s is remote and was not checked, since connecting could cost money.", browser.Profile.Name)
 			} else {
 				a.noticef("%s is running%s.", browser.Profile.Name, launchNote(browser))

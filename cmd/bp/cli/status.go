@@ -26,6 +26,9 @@ func newStatusCmd(a *app) *cobra.Command {
 			}
 			status := board.Status(ctx, profile)
 			board.NoteChanges(profile, status.Changed)
+			if status.Browser != nil {
+				board.NoteOpenPort(profile, status.Browser.Instance)
+			}
 			if a.json {
 				return a.printJSON(status)
 			}
@@ -45,6 +48,9 @@ func statusRows(status switchboard.Status) [][]string {
 	}
 	if status.PID != 0 {
 		rows = append(rows, []string{"pid", strconv.Itoa(status.PID)}, []string{"headless", yesNo(status.Headless)}, []string{"started by bp", yesNo(status.StartedByBP)})
+	}
+	if status.KeeperPID != 0 {
+		rows = append(rows, []string{"keeper pid", strconv.Itoa(status.KeeperPID)})
 	}
 	rows = append(rows, []string{"needs restart", strings.Join(status.Changed, ", ")}, []string{"error", status.Error})
 	return slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" })

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bp/devtools"
 	"bp/switchboard"
 )
 
@@ -22,13 +21,12 @@ func newVersionCmd(a *app) *cobra.Command {
 				return err
 			}
 			info := browser.Info
-			if browser.SocketOnly() {
-				_, err := browser.Version(ctx) // says why not
-				return err
+			if browser.Profile.IsSocketOnly() { // it has not been asked yet
+				if info, err = browser.Version(ctx); err != nil {
+					return err
+				}
 			}
-			if socket, err := devtools.Parse(info.WebSocketURL); err == nil && browser.HoldsSecret() {
-				info.WebSocketURL = socket.String()
-			}
+			info.WebSocketURL = browser.Address.Socket
 			if a.json {
 				return a.printJSON(info)
 			}

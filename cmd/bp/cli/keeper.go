@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"bp/switchboard/control"
+	"bp/switchboard/keeper"
+)
+
+// newKeeperCmd is how bp runs itself as a profile's keeper. It is in no help.
+func newKeeperCmd(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:    control.Command,
+		Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.settleIn()
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the command that waits for its report may have been killed
+			return keeper.Run(cmd.Context(), thisProgram(), a.stdin, a.stdout, a.stderr)
+		},
+	}
+}
