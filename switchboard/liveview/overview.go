@@ -16,7 +16,7 @@ const overviewInterval = time.Second
 // profile's card opens a viewer of its own while it is on screen.
 type overview struct {
 	server *Server
-	source Overview
+	look   func(context.Context) Overview
 
 	mu        sync.Mutex
 	refreshed time.Time
@@ -64,19 +64,15 @@ func (o *overview) refresh() {
 	ctx, cancel := context.WithTimeout(o.server.ctx, devtools.StepTimeout)
 	defer cancel()
 	var running []*browserView
-	var names []string
-	for _, profile := range o.source.Running(ctx) {
+	seen := o.look(ctx)
+	for _, profile := range seen.Running {
 		view := o.viewOf(profile)
 		view.refreshSoon()
-		running, names = append(running, view), append(names, profile.Name)
-	}
-	var log []LogEntry
-	if o.source.Log != nil {
-		log = o.source.Log(ctx, names)
+		running = append(running, view)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	o.running, o.log = running, log
+	o.running, o.log = running, seen.Log
 }
 
 func (o *overview) viewOf(profile Profile) *browserView {

@@ -14,20 +14,20 @@ type Profile struct {
 	// Connect returns the profile's running browser, and never starts one. The
 	// view calls it again after a restart.
 	Connect func(context.Context) (*Browser, error)
+	// Sessions tells who works in which tab. It may be nil.
+	Sessions func() Sessions
 }
 
 // Browser is one run of a profile's browser.
 type Browser struct {
 	*devtools.Endpoint
 	Local bool // its downloads are on this machine
-	// Sessions tells who works in which tab. It may be nil.
-	Sessions func(context.Context) (Sessions, error)
 }
 
 // Sessions is what the view needs to know of a browser's sessions.
 type Sessions struct {
-	Followed string            // the id of the tab that the view follows
-	Owners   map[string]string // the session that holds a tab, by the tab's id
+	Followed []string          // ids of tabs; the view follows the first that is open
+	Owners   map[string]string // the session that holds a tab, by the tab's id; "" is the default session
 }
 
 // Task is a job in one tab that is handed to a person, such as a sign-in.
@@ -51,9 +51,8 @@ type Verdict struct {
 
 // Overview is what the page of all profiles shows.
 type Overview struct {
-	Running func(context.Context) []Profile
-	// Log returns the latest activity in those profiles, the oldest first.
-	Log func(ctx context.Context, profiles []string) []LogEntry
+	Running []Profile
+	Log     []LogEntry // the oldest first
 }
 
 // LogEntry is one line of the overview's log.

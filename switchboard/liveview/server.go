@@ -81,13 +81,13 @@ func HandOver(ctx context.Context, profile Profile, task Task, port int) (*Serve
 	return serveOne(ctx, profile, task.Tab, &task, port)
 }
 
-// WatchAll serves one page for every running profile.
-func WatchAll(ctx context.Context, source Overview, port int) (*Server, error) {
+// WatchAll serves one page for every running profile. It calls look once a second while that is open.
+func WatchAll(ctx context.Context, look func(context.Context) Overview, port int) (*Server, error) {
 	s, err := newServer(ctx, port)
 	if err != nil {
 		return nil, err
 	}
-	s.overview = &overview{server: s, source: source}
+	s.overview = &overview{server: s, look: look}
 	s.overview.refresh()
 	s.start()
 	return s, nil

@@ -3,7 +3,6 @@ package liveview
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -34,12 +33,11 @@ func (b *browserView) refresh() {
 	b.mu.Unlock()
 
 	var sessions Sessions
-	var err error
-	if browser.Sessions != nil {
-		sessions, err = browser.Sessions(ctx) // first, so that the list has the tab that it names
+	if b.profile.Sessions != nil {
+		sessions = b.profile.Sessions() // first, so that the list has the tab that it names
 	}
-	targets, listErr := browser.Tabs(ctx)
-	if errors.Join(err, listErr) != nil {
+	targets, err := browser.Tabs(ctx)
+	if err != nil {
 		b.update(func() { b.silent = true })
 		return
 	}
@@ -66,15 +64,15 @@ func (b *browserView) list(targets []devtools.Target, sessions Sessions) {
 		// An agent may hold a task's link, so that leads to no other tab.
 		if b.task == nil || t.ID == b.task.Tab || b.popups[t.ID] {
 			b.listed = append(b.listed, listedTab{
-				ID: t.ID, Title: secrets.Text(t.Title), URL: secrets.URL(t.URL), Owner: sessions.Owners[t.ID], Popup: b.popups[t.ID],
+				ID: t.ID, Title: secrets.Text(t.Title), URL: secrets.URL(t.URL), Owner: sessions.ownerOf(t.ID), Popup: b.popups[t.ID],
 			})
 		}
 	}
 	slices.SortStableFunc(b.listed, func(x, y listedTab) int { return cmp.Compare(places[x.ID], places[y.ID]) })
 
-	switch {
-	case b.isListed(sessions.Followed):
-		b.followed = sessions.Followed
+	switch first := slices.IndexFunc(sessions.Followed, b.isListed); {
+	case first >= 0:
+		b.followed = sessions.Followed[first]
 	case b.isListed(b.followed):
 	case b.task == nil && len(targets) > 0:
 		b.followed = targets[0].ID
@@ -83,6 +81,14 @@ func (b *browserView) list(targets []devtools.Target, sessions Sessions) {
 	default:
 		b.followed = ""
 	}
+}
+
+func (s Sessions) ownerOf(tab string) string {
+	owner, owned := s.Owners[tab]
+	if owned && owner == "" {
+		return "default"
+	}
+	return owner
 }
 
 func (b *browserView) isListed(id string) bool {

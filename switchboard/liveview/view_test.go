@@ -89,12 +89,12 @@ func TestView(t *testing.T) {
 
 // profile is the remote browser, with one session that works in the tab which followed names.
 func (r rig) profile(followed *atomic.Value) liveview.Profile {
-	sessions := func(context.Context) (liveview.Sessions, error) {
+	sessions := func() liveview.Sessions {
 		id, _ := followed.Load().(string)
-		return liveview.Sessions{Followed: id, Owners: map[string]string{id: "<i>agent</i>"}}, nil
+		return liveview.Sessions{Followed: []string{"closed", id}, Owners: map[string]string{id: "<i>agent</i>"}}
 	}
-	return liveview.Profile{Name: "work", Color: "#d9480f", Connect: func(context.Context) (*liveview.Browser, error) {
-		return &liveview.Browser{Endpoint: r.remote.Endpoint, Local: true, Sessions: sessions}, nil
+	return liveview.Profile{Name: "work", Color: "#d9480f", Sessions: sessions, Connect: func(context.Context) (*liveview.Browser, error) {
+		return &liveview.Browser{Endpoint: r.remote.Endpoint, Local: true}, nil
 	}}
 }
 

@@ -112,12 +112,8 @@ func (r rig) overview(t *testing.T) {
 		profile.Name, profile.Color = fmt.Sprint("p", i), fmt.Sprintf("#%02x8040", 25*i)
 		profiles = append(profiles, profile)
 	}
-	view, err := liveview.WatchAll(t.Context(), liveview.Overview{
-		Running: func(context.Context) []liveview.Profile { return profiles },
-		Log: func(_ context.Context, names []string) []liveview.LogEntry {
-			return []liveview.LogEntry{{Time: time.Now().Truncate(time.Hour), Profile: names[1], Client: "agent", Text: "click <b>Pay</b>"}}
-		},
-	}, browsertest.FreePort(t))
+	all := liveview.Overview{Running: profiles, Log: []liveview.LogEntry{{Time: time.Now(), Profile: "p1", Client: "agent", Text: "click <b>Pay</b>"}}}
+	view, err := liveview.WatchAll(t.Context(), func(context.Context) liveview.Overview { return all }, browsertest.FreePort(t))
 	must(t, err)
 	t.Cleanup(view.Close)
 	person := liveviewtest.Visit(t, r.own.Endpoint, view.URL())

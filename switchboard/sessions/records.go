@@ -53,6 +53,20 @@ func Records(dir string) []Record {
 // StoredTab returns the id of a session's current tab, which may have closed, or "". Any process may call it.
 func StoredTab(dir, session string) string { return readRecord(dir, session).id }
 
+// StoredOwners is Registry.Owners as the files have it. Any process may call it.
+func StoredOwners(dir string) map[string]string {
+	owners := map[string]string{}
+	for _, tab := range readMade(dir) {
+		if !tab.Left {
+			owners[tab.ID] = tab.Session
+		}
+	}
+	for _, record := range slices.Backward(Records(dir)) {
+		owners[record.Tab] = record.Session
+	}
+	return owners
+}
+
 func recordPath(dir, session string) string {
 	return filepath.Join(dir, recordPrefix+url.QueryEscape(session))
 }

@@ -40,6 +40,7 @@ func (o AskOptions) Check() error {
 
 // Request is a tab that an agent has handed to a person.
 type Request struct {
+	Message string
 	// View is nil when the person has the browser's window.
 	View *liveview.Server
 
@@ -64,8 +65,8 @@ func Ask(ctx context.Context, board *switchboard.Board, browser *switchboard.Bro
 	if err != nil {
 		return nil, err
 	}
-	r := &Request{board: board, browser: browser}
-	if opts.View || browser.Profile.IsRemote() || browser.Instance.Headless {
+	r := &Request{Message: opts.Message, board: board, browser: browser}
+	if opts.View || browser.Profile.IsRemote() || browser.IsHeadless() {
 		r.View, err = liveview.HandOver(ctx, viewedProfile(board, browser.Profile, nil), liveview.Task{Tab: tab, Message: opts.Message}, opts.Port)
 		r.shown = r.View
 	} else if err = browser.ActivateTab(ctx, tab); err == nil {
@@ -90,7 +91,7 @@ func currentTab(ctx context.Context, board *switchboard.Board, browser *switchbo
 func (r *Request) Done() <-chan struct{} { return r.shown.Done() }
 
 // Finish takes the tab back, whether or not Done is closed, and reports whether the person
-// pressed Done. If they pressed Cancel, the error is ErrCancelled. Call it once.
+// pressed Done. If they pressed Cancel, the error is ErrCancelled.
 func (r *Request) Finish(ctx context.Context) (done bool, err error) {
 	r.shown.Close()
 	ending := r.shown.Ending()

@@ -8,11 +8,12 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/liveview"
+	"bp/switchboard/sessions"
 )
 
 // ViewOptions say what a live view shows.
 type ViewOptions struct {
-	Session string // the session to follow
+	Session string // the session to follow; "" follows the one that acted last
 	Tab     string // an id or its start, to show in place of that session's tab
 	Port    int    // 0 picks one
 }
@@ -30,20 +31,6 @@ func View(ctx context.Context, board *switchboard.Board, browser *switchboard.Br
 		}
 	}
 	return liveview.Watch(ctx, watchedProfile(board, browser.Profile, opts.Session), first.ID, opts.Port)
-}
-
-// ViewAll serves one page for every profile that is running, now or later.
-func ViewAll(ctx context.Context, board *switchboard.Board, opts ViewOptions) (*liveview.Server, error) {
-	running := func(ctx context.Context) (profiles []liveview.Profile) {
-		current := reloaded(board)
-		for _, status := range current.List(ctx) {
-			if status.State == switchboard.Running {
-				profiles = append(profiles, watchedProfile(current, status.Profile, opts.Session))
-			}
-		}
-		return profiles
-	}
-	return liveview.WatchAll(ctx, liveview.Overview{Running: running}, opts.Port)
 }
 
 // reloaded is the board with today's config, or with the last one while the file cannot be read.
@@ -65,24 +52,28 @@ func connectAgain(ctx context.Context, board *switchboard.Board, p *config.Profi
 }
 
 // viewedProfile describes a profile to the live view. Sessions may be nil.
-func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func(*switchboard.Browser) (liveview.Sessions, error)) liveview.Profile {
+func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func() liveview.Sessions) liveview.Profile {
 	connect := func(ctx context.Context) (*liveview.Browser, error) {
 		browser, err := connectAgain(ctx, board, p)
 		if err != nil {
 			return nil, err
 		}
-		viewed := &liveview.Browser{Endpoint: browser.Endpoint, Local: !browser.Profile.IsRemote()}
-		if sessions != nil {
-			viewed.Sessions = func(context.Context) (liveview.Sessions, error) { return sessions(browser) }
-		}
-		return viewed, nil
+		return &liveview.Browser{Endpoint: browser.Endpoint, Local: !browser.Profile.IsRemote()}, nil
 	}
-	return liveview.Profile{Name: p.Name, Color: p.Color.Hex(), Connect: connect}
+	return liveview.Profile{Name: p.Name, Color: p.Color.Hex(), Connect: connect, Sessions: sessions}
 }
 
+// watchedProfile follows a session, or with no name the one that acted last.
 func watchedProfile(board *switchboard.Board, p *config.Profile, session string) liveview.Profile {
-	return viewedProfile(board, p, func(browser *switchboard.Browser) (liveview.Sessions, error) {
-		return liveview.Sessions{Followed: board.CurrentTab(browser, session)}, nil
+	dir := board.SessionsDir(p)
+	return viewedProfile(board, p, func() liveview.Sessions {
+		found := liveview.Sessions{Owners: sessions.StoredOwners(dir)}
+		for _, record := range sessions.Records(dir) {
+			if session == "" || record.Session == session {
+				found.Followed = append(found.Followed, record.Tab)
+			}
+		}
+		return found
 	})
 }
 

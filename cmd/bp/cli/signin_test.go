@@ -209,25 +209,6 @@ func TestS1_LoginInAWindowForASiteThatRefusesAutomation(t *testing.T) {
 	login.ends(4, "in the window of work")
 }
 
-func TestViewShowsTheCurrentTab(t *testing.T) {
-	t.Parallel()
-	site, user := signintest.NewSite(t), newSignInUser(t, "")
-	user.Expect(3, "stopped", "view")
-	user.Run("open", site.Provider+"/login")
-	browsertest.Open(t, workBrowser(user), site.App+"/whoami")
-	view := beginWaiting(t, user, "view", "--port", "$PORT_VIEW")
-	link := view.line()
-	response, err := http.Get(user.Expand("http://127.0.0.1:$PORT_VIEW/"))
-	if err != nil || response.Body.Close() != nil || response.StatusCode != http.StatusForbidden {
-		t.Errorf("without the token: %v, %v", response, err)
-	}
-	person := liveviewtest.Open(t, user.Start("other").Endpoint, link)
-	person.Sees("#address", site.Provider+"/login")
-	view.interrupt()
-	view.ends(0, "")
-	person.Sees("#message", "has ended")
-}
-
 func readLines(path string) []string {
 	text, _ := os.ReadFile(path)
 	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })

@@ -19,7 +19,8 @@ import (
 func newViewCmd(a *app) *cobra.Command {
 	var opts signin.ViewOptions
 	var all bool
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "view",
 		Short: "Watch and drive the browser's tabs from another browser",
 		Long: `Serves a live view on loopback, until you press Done there or Ctrl-C here. It follows the current tab
@@ -30,7 +31,9 @@ The link is the first line of standard output. Whoever has it can drive the brow
   bp view --port 9600 --tab 3F2A`,
 		Args: cobra.MatchAll(asInUsage, portInRange(&opts.Port)),
 		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, _ []string) error {
-			opts.Session = a.session
+			if cmd.Flags().Changed("session") || os.Getenv("BP_SESSION") != "" {
+				opts.Session = a.session
+			}
 			view, subject, err := a.serveView(ctx, board, opts, all)
 			if err != nil {
 				return err

@@ -16,6 +16,7 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/policy"
+	"bp/switchboard/signin"
 )
 
 const instructions = `bp drives the user's own signed-in browsers, each under a profile name. Call browser_status first, and check that the profile is the one meant. ` +
@@ -44,8 +45,9 @@ type connection struct {
 	mu           sync.Mutex
 	profile      string // empty until the first call that finds one active
 	disconnected bool
-	reached      map[string]reachedProfile // by name
-	logins       map[string]*pendingLogin  // by profile
+	reached      map[string]reachedProfile  // by name
+	logins       map[string]*pendingLogin   // by profile
+	requests     map[string]*signin.Request // by profile
 }
 
 // reachedProfile is one in which the connection has a session.
@@ -57,6 +59,7 @@ type reachedProfile struct {
 // Serve answers one client until its input or ctx ends. Browsers and tabs stay open.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	conn := &connection{Options: opts, profile: opts.Profile, reached: map[string]reachedProfile{}, logins: map[string]*pendingLogin{}}
+	conn.requests = map[string]*signin.Request{}
 	conn.session = "mcp-" + strings.ToLower(rand.Text()[:8])
 	defer conn.close(context.WithoutCancel(ctx))
 
@@ -82,6 +85,9 @@ type keptOpen struct{ io.Writer }
 func (keptOpen) Close() error { return nil }
 
 func (conn *connection) close(ctx context.Context) {
+	for _, request := range conn.requests {
+		_, _ = finishRequest(ctx, request)
+	}
 	for _, reached := range conn.reached {
 		_ = conn.clientOf(reached.board).Leave(ctx, reached.profile) // a keeper also notices by itself that this process has gone
 	}

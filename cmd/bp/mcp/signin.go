@@ -18,6 +18,7 @@ func signInTools() []tool {
 	return []tool{
 		define("login_begin", adds, "Hand a sign-in to the user: opens url (default: the profile's health page, else Google) in a window, or gives a link to pass on. Returns at once.", loginBegin),
 		define("login_finish", adds, "When the user has signed in: save the login, end the hand-over and confirm it.", loginFinish),
+		askTool(),
 		define("health_check", adds, "Check in a background tab whether the profile is signed in at url (default: its health page).", healthCheck),
 	}
 }
@@ -88,10 +89,7 @@ func (c *call) announce(login *signin.Login) {
 	if login.View == nil {
 		c.sayf("Ask the user to sign in to %s in the browser window that has opened, and then to close that tab or tell you.", login.URL)
 	} else {
-		c.sayf("Give the user this link, to open in their own browser: %s", login.View.URL())
-		if command := c.Tunnel(login.View.Port()); command != "" {
-			c.sayf("They are on SSH, so first they run this on their own computer: %s", command)
-		}
+		c.giveLink(login.View)
 		c.sayf("Ask them to sign in to %s there, and to press Done.", login.URL)
 	}
 	c.sayf("Then call login_finish.")
