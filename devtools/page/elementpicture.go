@@ -60,10 +60,10 @@ func (p *picture) takeElement() error {
 		}
 	}
 	if !complete {
-		p.notes = append(p.notes, "a part of it cannot be scrolled into view, and is left white")
+		p.notes = append(p.notes, "incomplete: a part of the element cannot be scrolled into view, and is left white")
 	}
 	if first.Hides != "" {
-		p.notes = append(p.notes, first.Hides)
+		p.notes = append(p.notes, "incomplete: "+first.Hides)
 	}
 	if p.canvas == 0 { // it is a single pixel wide or high
 		if err := p.drawWindow(first.Whole, first.View); err != nil {

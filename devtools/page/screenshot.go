@@ -146,7 +146,7 @@ func (p *picture) takePage() error {
 	}
 	shown := p.size(p.page.Page, p.page.Ratio, true)
 	if hidden != "" {
-		p.notes = append(p.notes, hidden+"; a screenshot of an element in it shows all of that element")
+		p.notes = append(p.notes, "incomplete: "+hidden+"; a screenshot of an element in it shows all of that element")
 	}
 	// The clip is in the pixels of a page that the person has not zoomed.
 	zoom := 1.0

@@ -70,7 +70,6 @@ func TestARefFailsOnceItWouldMeanSomethingElse(t *testing.T) {
 		d.fails(page.Click{Target: ref}, "stale ref")
 		d.do(page.Click{Target: said[strings.LastIndex(said, "@"):]})
 		d.recorded("go")
-		d.do(page.Reload{})
 	}
 }
 
@@ -99,7 +98,6 @@ func TestARefOutlivesChangesThatLeaveItsMeaning(t *testing.T) {
 		if again := d.ref("button"); again != ref {
 			t.Errorf("%s became %s", ref, again)
 		}
-		d.do(page.Reload{})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools/page"
+	"bp/internal/fault"
 	"bp/switchboard/sessions"
 )
 
@@ -18,10 +19,11 @@ func init() {
 		Long:  "Save a picture of the window, the whole page or an element, and print its path. It is a PNG unless FILE ends in .jpg or .webp. A FILE of - is standard output.",
 		Example: `  bp screenshot
   bp screenshot --full-page page.png
+  bp screenshot --annotate
   bp screenshot --in '#chart' --max-side 2000 chart.jpg`,
 		Tools: []Tool{
 			{
-				Name: "screenshot", Args: "full_page ref|selector=in",
+				Name: "screenshot", Args: "full_page annotate ref|selector=in",
 				Description: "A picture of the window, the page or an element, at most 2000 px a side. For looks; page_snapshot is for reading and acting.",
 			},
 			{Name: "save_file", When: "what=screenshot", Args: "path=file! full_page ref|selector=in timeout"},
@@ -33,12 +35,16 @@ func init() {
 // maxInlinePNG keeps an image, once it is in base64, under the 1 MB that the strictest MCP clients take.
 const maxInlinePNG = 750_000
 
+// maxListedRefs bounds the lines that go with an annotated picture.
+const maxListedRefs = 200
+
 type screenshot struct {
 	// File is empty if the picture goes into an agent's reply.
 	File     string `arg:"[FILE]" path:"true"`
 	FullPage bool   `flag:"full-page" help:"the whole page, not just the window"`
 	In       string `flag:"in" help:"only this TARGET"`
 	MaxSide  int    `flag:"max-side" help:"scale or crop to this many pixels a side"`
+	Annotate bool   `flag:"annotate" help:"draw each control's ref on the picture, and list them" hint:"draw refs"`
 }
 
 func (a *screenshot) Check(c *Client) error {
@@ -50,7 +56,7 @@ func (a *screenshot) Check(c *Client) error {
 }
 
 func (a *screenshot) Run(ctx context.Context, c *Call) error {
-	framing := page.Framing{FullPage: a.FullPage, Target: a.In, MaxSide: a.MaxSide, Format: page.FormatFor(a.File)}
+	framing := page.Framing{FullPage: a.FullPage, Target: a.In, MaxSide: a.MaxSide, Annotate: a.Annotate, Format: page.FormatFor(a.File)}
 	image, err := c.Tab.Screenshot(ctx, framing)
 	if err == nil && a.File == "" && len(image.Data) > maxInlinePNG {
 		framing.Format = "jpeg"
@@ -61,6 +67,13 @@ func (a *screenshot) Run(ctx context.Context, c *Call) error {
 	}
 	if image.Note != "" {
 		c.Reportf("the picture is %s", image.Note)
+	}
+	for i, line := range image.Refs {
+		if i == maxListedRefs {
+			c.Report(fault.Message{Text: fmt.Sprintf("and %d more", len(image.Refs)-i)}.Advise("%s lists them", fault.Run("snapshot")))
+			break
+		}
+		c.Reportf("%s", line)
 	}
 	c.result.File, c.result.Media = image.Data, "image/"+image.Format
 	c.Result(image, fmt.Sprintf("%dx%d px", image.Width, image.Height))
