@@ -43,6 +43,11 @@ func (b *Board) restoredPath(p *config.Profile) string {
 	return filepath.Join(b.runDir(p), "bp-restored")
 }
 
+// incompletePath exists if the last save had to leave something out, which only the folder then holds.
+func (b *Board) incompletePath(p *config.Profile) string {
+	return filepath.Join(b.runDir(p), "bp-incomplete")
+}
+
 func (b *Board) isRestored(p *config.Profile, instance launcher.Instance) bool {
 	id, err := os.ReadFile(b.restoredPath(p))
 	return err == nil && string(id) == instance.BrowserID
@@ -55,7 +60,7 @@ func (b *Board) StateKeys() savedstate.Keys {
 
 // StateSource describes a browser to savedstate.
 func (b *Board) StateSource(browser *Browser) savedstate.Source {
-	source := savedstate.Source{Browser: browser.Endpoint, Notice: b.notice}
+	source := savedstate.Source{Browser: browser.Endpoint, CommitsPromptly: browser.Instance.StartedByBP, Notice: b.notice}
 	if instance := browser.Instance; instance.DataDir != "" {
 		source.ProfileDir = filepath.Join(instance.DataDir, cmp.Or(instance.Options.ProfileDirectory, "Default"))
 	}
@@ -153,7 +158,13 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 	if err != nil {
 		return err
 	}
-	return state.WriteEncrypted(ctx, lastrun.StateFile(p.DataDir), b.StateKeys())
+	if err := state.WriteEncrypted(ctx, lastrun.StateFile(p.DataDir), b.StateKeys()); err != nil {
+		return err
+	}
+	if state.LeftOut == nil {
+		return os.RemoveAll(b.incompletePath(p))
+	}
+	return atomicfile.Write(b.incompletePath(p), nil)
 }
 
 // stopLocal stops a local browser, and deletes a temporary folder once nothing in it is needed.
@@ -177,9 +188,13 @@ func (b *Board) stopLocal(ctx context.Context, p *config.Profile, local launcher
 	}
 	ending, err := local.Stop(ctx)
 	_, missing := os.Lstat(b.runDir(p))
+	_, notMarked := os.Lstat(b.incompletePath(p))
 	switch {
 	case err != nil:
 		return ending, err
+	case notMarked == nil && (unsaved == nil || ending == launcher.WasStopped):
+		b.Noticef("A saved state cannot hold all that %q has stored, so its folder %s is kept, unencrypted.", p.Name, b.runDir(p))
+		return ending, nil
 	case unsaved == nil || missing != nil:
 		return ending, datadir.Discard(b.runDir(p))
 	case ending == launcher.WasStopped:

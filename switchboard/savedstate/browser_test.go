@@ -1,7 +1,6 @@
 package savedstate_test
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/devtools/browsertest"
 	"bp/switchboard/boardtest"
@@ -31,6 +32,11 @@ func must(t *testing.T, err error) {
 func stateOf(t *testing.T, text string) (state savedstate.State) {
 	t.Helper()
 	must(t, json.Unmarshal([]byte(strings.ReplaceAll(text, "LATER", fmt.Sprint(time.Now().Unix()+3600))), &state))
+	for i, origin := range state.Origins {
+		if origin.IndexedDB == nil {
+			state.Origins[i].IndexedDB = json.RawMessage("[]") // as a capture says that there is none
+		}
+	}
 	return state
 }
 
@@ -93,7 +99,7 @@ func TestInABrowser(t *testing.T) {
 	t.Run("a cookie that is not UTF-8 is not saved with another value", func(t *testing.T) {
 		site := siteThatSets(t, "latin=caf\xe9")
 		tab := browsertest.Open(t, browser.Endpoint, site.URL)
-		if got := capture(t); !reflect.DeepEqual(got, want) || !strings.Contains(strings.Join(notices, ""), `"latin" of 127.0.0.1 is left out`) {
+		if got := capture(t); !reflect.DeepEqual(got.Cookies, want.Cookies) || !strings.Contains(strings.Join(notices, ""), `"latin" of 127.0.0.1 is left out`) {
 			t.Errorf("got the cookies %v, and the notices %q", names(got), notices)
 		}
 		notices = nil
@@ -228,8 +234,9 @@ func TestTheHeadlessShellsOriginsComeFromItsFiles(t *testing.T) {
 		t.Errorf("the test made no table: %v", entries)
 	}
 	must(t, numbered(10, 11, 1).Replace(t.Context(), browser.Endpoint))
+	must(t, stateOf(t, `{"origins": [{"origin": "http://only-db.test:81", "indexedDB": [{"name": "a", "version": 1, "stores": []}]}]}`).Replace(t.Context(), browser.Endpoint))
 	got, err := home.Board().StateSource(browser).Capture(t.Context(), savedstate.Scope{})
-	if err != nil || len(got.Origins) != 11 {
+	if err != nil || len(got.Origins) != 12 {
 		t.Errorf("got %v, %v", got.Hosts(), err)
 	}
 }

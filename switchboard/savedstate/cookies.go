@@ -171,14 +171,19 @@ func unexpired(cookies []Cookie) []Cookie {
 func checkCookies(ctx context.Context, browser *devtools.Endpoint, wanted []Cookie) error {
 	held, err := Cookies(ctx, browser)
 	if missing := unexpired(without(wanted, held)); err == nil && len(missing) > 0 {
-		return fmt.Errorf("the browser did not keep %d of the %d cookies, among them %q of %s. It keeps at most 180 a site and 3,300 in all, "+
-			`and none with sameSite "None" that is not secure; load fewer with --site`, len(missing), len(wanted), missing[0].Name, missing[0].Host())
+		return fmt.Errorf("the browser did not keep %d of the %d cookies, among them %q of %s. It keeps at most 180 a site and 3,300 in all; "+
+			"load fewer with --site", len(missing), len(wanted), missing[0].Name, missing[0].Host())
 	}
 	return err
 }
 
-// Unexpired returns the state without the cookies whose time has passed.
+// Unexpired returns the state without the cookies whose time has passed, and notes those in LeftOut.
 func (s State) Unexpired() State {
-	s.Cookies = unexpired(s.Cookies)
+	all := s.Cookies
+	if s.Cookies = unexpired(all); len(s.Cookies) < len(all) {
+		expired := State{Cookies: without(all, s.Cookies)}
+		s.LeftOut = append(slices.Clip(s.LeftOut), fmt.Sprintf("Cookies that have expired are left out (%d of %d), of %s; a login may have ended with them.",
+			len(expired.Cookies), len(all), SomeOf(expired.Hosts())))
+	}
 	return s
 }

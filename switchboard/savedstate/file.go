@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"filippo.io/age"
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -20,7 +20,7 @@ import (
 	"bp/internal/fault"
 )
 
-// MaxBytes is the largest file that Read takes. One origin can store about 5 MB.
+// MaxBytes is the largest file that Read takes.
 const MaxBytes = 512 << 20
 
 const ageHeader = "age-encryption.org/"
@@ -59,6 +59,9 @@ func (s State) WritePlain(path string) error {
 
 func (s State) encode(to io.Writer, indent string) error {
 	s.Cookies, s.Origins = append([]Cookie{}, s.Cookies...), append([]Origin{}, s.Origins...) // never null
+	for i := range s.Origins {
+		s.Origins[i].LocalStorage = append([]Item{}, s.Origins[i].LocalStorage...)
+	}
 	encoder := json.NewEncoder(to)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
@@ -93,7 +96,7 @@ func writePrivate(path string, data []byte) error {
 	return file.Commit()
 }
 
-// Read reads an encrypted file or Playwright's JSON. A missing file's error wraps fs.ErrNotExist.
+// Read reads an encrypted file, Playwright's JSON or a file of cookies. A missing file's error wraps fs.ErrNotExist.
 func Read(path string, keys Keys) (State, error) {
 	data, err := readLimited(path)
 	var state State
@@ -133,23 +136,22 @@ func decode(data []byte, keys Keys) (_ State, err error) {
 		return State{}, err
 	}
 	if !utf8.Valid(data) {
-		return State{}, errors.New("it is neither encrypted by bp nor UTF-8 text; it may be damaged")
+		return State{}, errors.New("it is neither encrypted by bp nor UTF-8 text; save it as UTF-8, or use another copy")
 	}
 	return parse(data)
 }
 
 func decrypt(sealed []byte, keys Keys) ([]byte, error) {
-	wrongKey := fmt.Errorf("it is encrypted, and %s does not open it; set %s to the key or passphrase that it was saved with", keys.Name(), KeyVariable)
 	identities, err := keys.identities()
 	if err != nil {
 		return nil, err
 	}
 	if len(identities) == 0 {
-		return nil, wrongKey
+		return nil, fmt.Errorf("it is encrypted, and there is no key here: %s does not exist, and %s is not set; set that to the key or passphrase that it was saved with", keys.File, KeyVariable)
 	}
 	opened, err := age.Decrypt(bytes.NewReader(sealed), identities...)
 	if _, ok := errors.AsType[*age.NoIdentityMatchError](err); ok {
-		return nil, wrongKey
+		return nil, fmt.Errorf("it is encrypted, and %s does not open it; set %s to the key or passphrase that it was saved with", keys.Name(), KeyVariable)
 	}
 	var data []byte
 	if err == nil {

@@ -2,7 +2,6 @@ package savedstate
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +9,7 @@ import (
 	"testing"
 
 	"filippo.io/age"
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 )
@@ -31,8 +31,8 @@ func TestFilesKeepEveryValue(t *testing.T) {
 		}
 		want := State{
 			Cookies: []Cookie{{
-				Name: rapid.String().Draw(r, "name"), Value: rapid.String().Draw(r, "value"), Domain: ".example.test", Path: "/", SameSite: "None",
-				Expires: rapid.Float64Range(-1, 1e10).Draw(r, "expires"), Secure: rapid.Bool().Draw(r, "secure"), HTTPOnly: rapid.Bool().Draw(r, "httpOnly"),
+				Name: rapid.String().Draw(r, "name"), Value: rapid.String().Draw(r, "value"), Domain: ".example.test", Path: "/", SameSite: "Lax",
+				Expires: rapid.OneOf(rapid.Just(-1.0), rapid.Float64Range(1, 1e10)).Draw(r, "expires"), Secure: rapid.Bool().Draw(r, "secure"), HTTPOnly: rapid.Bool().Draw(r, "httpOnly"),
 			}},
 			Origins: []Origin{{Origin: "http://[::1]:3000", LocalStorage: []Item{{Name: quoted("key"), Value: quoted("item")}}}},
 		}
@@ -68,8 +68,8 @@ func TestKeys(t *testing.T) {
 			if got, err := Read(path, keys); err != nil || !reflect.DeepEqual(got.Cookies, state.Cookies) {
 				t.Errorf("got %v, %v", got, err)
 			}
-			for _, wrong := range []string{"", "wrong horse"} {
-				if _, err := Read(path, newKeys(t, wrong)); err == nil || !strings.Contains(err.Error(), "does not open it") || strings.Contains(err.Error(), "horse") {
+			for wrong, want := range map[string]string{"": "does not exist", "wrong horse": "does not open it"} {
+				if _, err := Read(path, newKeys(t, wrong)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "horse") {
 					t.Errorf("with the key %q: %v", wrong, err)
 				}
 			}
@@ -111,16 +111,23 @@ func TestPlainFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 var faultyStates = map[string]string{
-	`{"version": 2, "cookies": "s3cr3t"}`:                                                            "newer bp",
-	`{"cookies": [{"value": "s3cr3t"`:                                                                "byte",
-	`[{"name": "a", "value": "s3cr3t"}]`:                                                             "not a saved state",
-	`{"name": "some other file"}`:                                                                    "not a saved state",
-	`{"cookies": [{"name": "a", "value": "s3cr3t"}]}`:                                                `no "domain"`,
-	`{"cookies": [{"domain": "a", "expires": "s3cr3t"}]}`:                                            "cookies.expires",
-	`{"cookies": [{"domain": "a", "sameSite": "s3cr3t"}]}`:                                           "sameSite",
-	`{"origins": [{"origin": "file:///s3cr3t"}]}`:                                                    "http or https",
+	`{"version": 2, "cookies": "s3cr3t"}`:                                      "newer bp",
+	`{"cookies": [{"value": "s3cr3t"`:                                          "whole JSON",
+	`{"cookies": [{"value": s3cr3t}]}`:                                         "byte 2",
+	`[{"name": "a", "value": "s3cr3t"}]`:                                       `no "domain"`,
+	`[{"name": "s3", "domain": "a"}]`:                                          `no "value"`,
+	`{"name": "some other file"}`:                                              "not a saved state",
+	`["s3cr3t"]`:                                                               "not a saved state",
+	"id=s3cr3t; other=1":                                                       "not a saved state",
+	" \n":                                                                      "empty",
+	"# Netscape HTTP Cookie File\na.test\tTRUE\t/\ts3cr3t":                     "line 2",
+	"a.test\tTRUE\t/\tFALSE\tsoon\tid\ts3cr3t":                                 "fifth field",
+	`{"cookies": [{"domain": "a", "expires": "s3cr3t"}]}`:                      `"expires"`,
+	`{"cookies": [{"domain": "a", "value": "", "sameSite": "s3cr3t"}]}`:        "sameSite",
+	`{"origins": [{"origin": "file:///s3cr3t"}]}`:                              "http or https",
+	`{"origins": [{"origin": "http://a", "indexedDB": [{"name": "s3cr3t"}]}]}`: "a database, number 1",
 	`{"origins": [{"origin": "http://a", "localStorage": [{"name": "k", "value": {"s3cr3t": 1}}]}]}`: "not a string",
-	strings.Repeat("[", 100_000):                                                                     "byte",
+	strings.Repeat("[", 100_000): "nested deeper",
 }
 
 func TestFaultsAreNamedWithoutSecrets(t *testing.T) {
@@ -145,22 +152,6 @@ func FuzzDecode(f *testing.F) {
 		}
 		if same, err := decode(again.Bytes(), Keys{}); err != nil || len(without(state.Cookies, same.Cookies)) > 0 {
 			t.Errorf("%s does not read back: %v", &again, err)
-		}
-	})
-}
-
-func FuzzLevelDB(f *testing.F) {
-	f.Add([]byte("\x00\x00\x00\x00\x12\x00\x01" + "123456781234" + "\x01\x02ab\x01c"))
-	f.Add([]byte("\x08\x04ab\x09\x02"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		eachTableKey(data, func([]byte) {})
-		eachLogKey(data, func(key []byte) {
-			if len(key) > len(data) {
-				t.Errorf("a key of %d bytes in a log of %d", len(key), len(data))
-			}
-		})
-		if plain := unsnap(data); len(plain) > 32*len(data) {
-			t.Errorf("%d bytes became %d", len(data), len(plain))
 		}
 	})
 }

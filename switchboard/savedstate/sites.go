@@ -80,6 +80,7 @@ func (s Scope) hasCookie(cookie Cookie) bool {
 // Narrow returns the part of the state that lies in scope.
 func (s State) Narrow(scope Scope) State {
 	return State{
+		LeftOut: s.LeftOut,
 		Cookies: slices.DeleteFunc(slices.Clone(s.Cookies), func(c Cookie) bool { return !scope.hasCookie(c) }),
 		Origins: slices.DeleteFunc(slices.Clone(s.Origins), func(o Origin) bool { return !scope.hasHost(o.host()) }),
 	}

@@ -1,14 +1,12 @@
-// Package savedstate takes a browser's cookies and localStorage out, keeps
-// them in a file, and puts them into a browser again.
+// Package savedstate takes a browser's cookies, localStorage and IndexedDB out,
+// keeps them in a file, and puts them into a browser again.
 package savedstate
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/net/idna"
 
 	"bp/devtools"
@@ -22,6 +20,8 @@ type State struct {
 	Version int      `json:"version,omitempty"`
 	Cookies []Cookie `json:"cookies"`
 	Origins []Origin `json:"origins"`
+	// LeftOut says, a sentence each, what the browser or the file held that this state does not.
+	LeftOut []string `json:"-"`
 }
 
 // Cookie is one cookie, in Playwright's terms.
@@ -42,12 +42,15 @@ type Cookie struct {
 	stuck bool // the browser holds it, but CDP cannot move it
 }
 
-// Origin is the localStorage of one origin.
+// Origin is the storage of one origin.
 type Origin struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
-	// IndexedDB is read only to say that it is not loaded.
-	IndexedDB []json.RawMessage `json:"indexedDB,omitempty"`
+	// IndexedDB is a list of databases, which only scripts in the browser decode.
+	// An empty list says that the origin has none. Without a list, a load leaves them alone.
+	IndexedDB json.RawMessage `json:"indexedDB,omitempty"`
+
+	leftOut []string
 }
 
 // Item holds two JSON strings, undecoded: pages store half surrogate pairs, which a Go string would lose.
@@ -80,64 +83,6 @@ func bracketed(host string) string {
 	}
 	return host
 }
-
-// parse checks a whole state before any of it is used. Its errors quote no value.
-func parse(data []byte) (State, error) {
-	var state State
-	err := json.Unmarshal(data, &state)
-	if state.Version > formatVersion {
-		return State{}, fmt.Errorf("it comes from a newer bp (format %d); upgrade this one", state.Version)
-	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return State{}, fmt.Errorf("it is neither encrypted by bp nor whole JSON (the fault is at byte %d)", syntax.Offset)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return State{}, fmt.Errorf("its %q has the wrong type, at byte %d", mismatch.Field, mismatch.Offset)
-	}
-	if err != nil || state.Cookies == nil && state.Origins == nil {
-		return State{}, errors.New(`it is not a saved state, which is an object with "cookies" and "origins"`)
-	}
-	for i := range state.Cookies {
-		if err := state.Cookies[i].check(); err != nil {
-			return State{}, fmt.Errorf("cookie %d (%q) %w", i+1, state.Cookies[i].Name, err)
-		}
-	}
-	for i := range state.Origins {
-		if err := state.Origins[i].check(); err != nil {
-			return State{}, fmt.Errorf("origin %d %w", i+1, err)
-		}
-	}
-	return state, nil
-}
-
-func (c *Cookie) check() error {
-	if c.Path == "" {
-		c.Path = "/"
-	}
-	switch {
-	case c.Host() == "":
-		return errors.New(`has no "domain"`)
-	case c.SameSite != "" && c.SameSite != "Strict" && c.SameSite != "Lax" && c.SameSite != "None":
-		return errors.New(`has a "sameSite" other than Strict, Lax or None`)
-	}
-	return nil
-}
-
-func (o *Origin) check() error {
-	origin, ok := webOrigin(o.Origin)
-	if !ok {
-		return errors.New("is not an http or https origin")
-	}
-	o.Origin = origin
-	for i, item := range o.LocalStorage {
-		if !isString(item.Name) || !isString(item.Value) {
-			return fmt.Errorf(`(%s) has an item, number %d, whose "name" or "value" is not a string`, origin, i+1)
-		}
-	}
-	return nil
-}
-
-func isString(value json.RawMessage) bool { return len(value) > 0 && value[0] == '"' }
 
 // webOrigin returns the origin of an http or https address, as a page spells it.
 func webOrigin(address string) (origin string, ok bool) {

@@ -1,4 +1,4 @@
-// What savedstate runs in its scratch tabs. Results go back as JSON text, which keeps half surrogate pairs whole.
+// What savedstate runs in its scratch tabs.
 ({
   /** Runs on the settings page, and asks for its list of all sites. */
   listOrigins() {

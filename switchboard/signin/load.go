@@ -2,7 +2,6 @@ package signin
 
 import (
 	"context"
-	"slices"
 
 	"bp/launcher"
 	"bp/switchboard"
@@ -12,11 +11,8 @@ import (
 // LoadState puts a saved state in place of what its sites have in the browser, and returns what it loaded.
 func LoadState(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser, state savedstate.State) (savedstate.State, error) {
 	loaded := state.Unexpired()
-	if expired := len(state.Cookies) - len(loaded.Cookies); expired > 0 {
-		board.Noticef("Cookies that have expired are left out (%d of %d); a login may have ended with them.", expired, len(state.Cookies))
-	}
-	if slices.ContainsFunc(state.Origins, func(o savedstate.Origin) bool { return len(o.IndexedDB) > 0 }) {
-		board.Noticef("The file also holds IndexedDB data, which bp does not load; a login that lives there is missing.")
+	for _, text := range loaded.LeftOut {
+		board.Noticef("%s", text)
 	}
 	if err := browser.CheckRoom(); err != nil {
 		return loaded, err

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +12,6 @@ import (
 	"bp/switchboard/savedstate"
 	"bp/switchboard/signin"
 )
-
-// stateTimeout allows for thousands of origins, each of which needs a page.
-const stateTimeout = 10 * time.Minute
 
 const googleCopyWarning = "The file holds a Google login. Use it in one browser at a time, or Google may end it in all of them."
 
@@ -34,19 +30,17 @@ func newStateCmd(a *app) *cobra.Command {
 
 func newStateSaveCmd(a *app) *cobra.Command {
 	var sites []string
-	var plain bool
+	var plain, yes bool
 	cmd := a.mayLaunch(&cobra.Command{
 		Use:   "save FILE",
-		Short: "Save cookies and localStorage, encrypted",
-		Long: `Saves the cookies and the localStorage of every origin, encrypted with age: by BP_ENCRYPTION_KEY
+		Short: "Save cookies, localStorage and IndexedDB, encrypted",
+		Long: `Saves the cookies and every origin's localStorage and IndexedDB, encrypted with age: by BP_ENCRYPTION_KEY
 (an age key or a passphrase), else by a key that bp makes once. Google's are left out unless --site
 names them, since a copy can sign the original out.`,
 		Example: `  bp state save logins.age
   bp state save --site example.com --plain auth.json    # for Playwright`,
 		Args: namedFile(0),
-		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
-			ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.timeout, stateTimeout))
-			defer cancel()
+		RunE: a.runLong(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			scope, err := savedstate.ForCopy(sites)
 			if err != nil {
 				return err
@@ -59,8 +53,13 @@ names them, since a copy can sign the original out.`,
 			if err != nil {
 				return err
 			}
-			if len(sites) > 0 && len(state.Hosts()) == 0 {
+			if len(sites) > 0 && state.IsEmpty() {
 				return fmt.Errorf("%s holds nothing for %s, so nothing was saved; `bp accounts` lists its sites", browser.Profile.Name, strings.Join(sites, ", "))
+			}
+			if old, err := os.Stat(args[0]); err == nil && old.Size() > 0 && old.Mode().IsRegular() && state.IsEmpty() && !yes {
+				if err := a.askConsent(ctx, fmt.Sprintf("replace %s with an empty state, since %s has no login to save", args[0], browser.Profile.Name)); err != nil {
+					return err
+				}
 			}
 			keys := board.StateKeys()
 			how := "encrypted with " + keys.Name()
@@ -77,6 +76,7 @@ names them, since a copy can sign the original out.`,
 	})
 	cmd.Flags().StringSliceVar(&sites, "site", nil, "save only this site and its subdomains; may be repeated")
 	cmd.Flags().BoolVar(&plain, "plain", false, "write Playwright's storage-state JSON, not encrypted")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "replace the file even if there is no login to save")
 	return cmd
 }
 
@@ -85,13 +85,13 @@ func newStateLoadCmd(a *app) *cobra.Command {
 	var yes bool
 	cmd := a.mayLaunch(&cobra.Command{
 		Use:   "load FILE",
-		Short: "Load saved state, bp's or Playwright's, in place of what its sites have now",
+		Short: "Load saved state or a file of cookies, in place of what its sites have now",
+		Long: `Loads a file in place of what its sites have now: bp's own, Playwright's storage state, a cookies.txt,
+or the JSON list of cookies that a browser extension or Puppeteer wrote. It names whatever it leaves out.`,
 		Example: `  bp state load logins.age
   bp state load --yes --site example.com auth.json`,
 		Args: asInUsage,
-		RunE: a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
-			ctx, cancel := context.WithTimeout(ctx, cmp.Or(a.timeout, stateTimeout))
-			defer cancel()
+		RunE: a.runLong(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			scope, err := savedstate.Only(sites)
 			if err != nil {
 				return err
@@ -101,19 +101,21 @@ func newStateLoadCmd(a *app) *cobra.Command {
 				return err
 			}
 			state := whole.Narrow(scope)
-			if len(sites) > 0 && len(state.Hosts()) == 0 {
-				return fmt.Errorf("%s holds nothing for %s; it has %s", args[0], strings.Join(sites, ", "), someOf(whole.Hosts()))
+			if len(sites) > 0 && state.IsEmpty() {
+				return fmt.Errorf("%s holds nothing for %s; it has %s", args[0], strings.Join(sites, ", "), savedstate.SomeOf(whole.Hosts()))
 			}
 			browser, err := a.start(ctx, board)
 			if err != nil {
 				return err
 			}
-			displaced, err := state.Displaced(ctx, browser.Endpoint)
-			if err == nil && !yes && len(displaced.Cookies) > 0 {
-				err = a.askConsent(ctx, fmt.Sprintf("replace the cookies that %s has for %s", browser.Profile.Name, someOf(displaced.Hosts())))
-			}
-			if err != nil {
-				return err
+			if !yes {
+				hosts, err := board.StateSource(browser).AtRisk(ctx, state.Unexpired())
+				if err == nil && len(hosts) > 0 {
+					err = a.askConsent(ctx, fmt.Sprintf("replace the cookies and storage that %s has for %s", browser.Profile.Name, savedstate.SomeOf(hosts)))
+				}
+				if err != nil {
+					return err
+				}
 			}
 			if state, err = signin.LoadState(ctx, board, browser, state); err != nil {
 				return err
@@ -122,7 +124,7 @@ func newStateLoadCmd(a *app) *cobra.Command {
 		}),
 	})
 	cmd.Flags().StringSliceVar(&sites, "site", nil, "load only this site and its subdomains; may be repeated")
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "overwrite cookies without asking")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "overwrite cookies and storage without asking")
 	return cmd
 }
 
@@ -141,13 +143,5 @@ func describeState(state savedstate.State) string {
 		}
 		return fmt.Sprintf("%d %s", n, thing)
 	}
-	return count(len(state.Cookies), "cookie") + " and the localStorage of " + count(len(state.Origins), "origin")
-}
-
-func someOf(hosts []string) string {
-	const most = 5
-	if len(hosts) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(hosts[:most], ", "), len(hosts)-most)
-	}
-	return cmp.Or(strings.Join(hosts, ", "), "none")
+	return count(len(state.Cookies), "cookie") + " and the storage of " + count(len(state.Origins), "origin")
 }

@@ -22,9 +22,9 @@ const viaPlaywright = `const [chromium, from, to, ...origins] = process.argv.sli
   const context = await browser.newContext({storageState: from}), page = await context.newPage();
   for (const origin of origins) {
     await page.goto(origin + "/whoami");
-    console.log(await page.title());
+    console.log(await page.title(), await page.evaluate("inDatabase()"));
   }
-  await context.storageState({path: to});
+  await context.storageState({path: to, indexedDB: true});
   await browser.close();
 })()`
 
@@ -47,10 +47,13 @@ func TestS2_SavedStateMovesATwoSiteLogin(t *testing.T) {
 		t.Fatal(err)
 	}
 	other.Expect(1, "damaged", "state", "load", "cut.age")
-	other.Run("start")
+	other.Expect(2, "--yes", "state", "save", "logins.age")
+	if now, _ := os.ReadFile(path); !bytes.Equal(now, sealed) {
+		t.Fatal("an empty save replaced a good file")
+	}
 	site.ExpectLogin(t, otherBrowser, false)
 
-	other.Expect(0, "2 cookies and the localStorage of 2 origins", "state", "load", "logins.age")
+	other.Expect(0, "2 cookies and the storage of 2 origins", "state", "load", "logins.age")
 	other.Run("restart")
 	site.ExpectLogin(t, otherBrowser, true)
 	other.Expect(2, "--yes", "state", "load", "logins.age")
@@ -59,7 +62,7 @@ func TestS2_SavedStateMovesATwoSiteLogin(t *testing.T) {
 	user.Expect(0, "not encrypted", "state", "save", "--plain", "bp.json")
 	script := browsertest.Node(t, "-e", viaPlaywright, browsertest.Chromium(t), "bp.json", "playwright.json", site.App, site.Provider)
 	script.Dir = user.Dir
-	if said, err := script.CombinedOutput(); err != nil || string(said) != strings.Repeat("cookie true, storage true\n", 2) {
+	if said, err := script.CombinedOutput(); err != nil || string(said) != strings.Repeat("cookie true, storage true true\n", 2) {
 		t.Fatalf("Playwright: %v\n%s", err, said)
 	}
 	other.Run("stop")

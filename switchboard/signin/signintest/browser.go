@@ -21,13 +21,16 @@ func (s *Site) SignIn(t testing.TB, browser *devtools.Endpoint) {
 	}
 }
 
-// ExpectLogin fails the test unless both hosts find their cookie and their stored value, or both find neither.
+// ExpectLogin fails the test unless both hosts find their cookie and their stored values, or both find none.
 func (s *Site) ExpectLogin(t testing.TB, browser *devtools.Endpoint, want bool) {
 	t.Helper()
 	for _, origin := range []string{s.App, s.Provider} {
 		tab := browsertest.Open(t, browser, origin+"/whoami")
 		if got := browsertest.Eval[string](t, browser, tab, "document.title"); got != fmt.Sprintf("cookie %t, storage %[1]t", want) {
 			t.Errorf("%s finds %s; want both %t", origin, got, want)
+		}
+		if got := browsertest.Eval[bool](t, browser, tab, "inDatabase()"); got != want {
+			t.Errorf("%s finds its record in IndexedDB: %t, want %t", origin, got, want)
 		}
 		if err := browser.CloseTabs(t.Context(), tab); err != nil {
 			t.Fatal(err)

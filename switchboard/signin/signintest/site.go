@@ -17,7 +17,7 @@ const (
 )
 
 // Site is an app on 127.0.0.1 that signs people in through a provider on
-// localhost. Each sets an HttpOnly cookie and a localStorage value.
+// localhost. Each sets an HttpOnly cookie, a localStorage value and an IndexedDB record.
 type Site struct {
 	App, Provider string
 	// Mux takes further pages, for both hosts.
@@ -47,7 +47,7 @@ func NewSite(t testing.TB) *Site {
 
 	admit := func(w http.ResponseWriter, name string, maxAge int, next string) {
 		http.SetCookie(w, &http.Cookie{Name: name, Value: Secret, Path: "/", HttpOnly: true, MaxAge: maxAge})
-		fmt.Fprintf(w, `<script>localStorage.%s = %q; location = %q</script>`, name, Secret, next)
+		fmt.Fprintf(w, `<script>localStorage.%s = %q; %s.then(() => location = %q)</script>`, name, Secret, withStore(`store.put({token: "`+Secret+`", at: new Date()}, "user")`), next)
 	}
 	s.Page("GET /login", loginPage)
 	s.Mux.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
@@ -66,9 +66,23 @@ func NewSite(t testing.TB) *Site {
 		}
 	})
 	s.Mux.HandleFunc("/whoami", func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(w, `<script>document.title = "cookie %t, storage " + Object.values(localStorage).includes(%q)</script>`, s.has(r, "app") || s.has(r, "provider"), Secret)
+		fmt.Fprintf(w, `<script>document.title = "cookie %t, storage " + Object.values(localStorage).includes(%q)
+			window.inDatabase = async () => (await indexedDB.databases()).length > 0 && (await %s)?.at instanceof Date</script>`,
+			s.has(r, "app") || s.has(r, "provider"), Secret, withStore(`store.get("user")`))
 	})
 	return s
+}
+
+// withStore is a script that makes a request of the site's IndexedDB store, and awaits its result.
+func withStore(request string) string {
+	return `new Promise((resolve) => {
+		const open = indexedDB.open("auth");
+		open.onupgradeneeded = () => open.result.createObjectStore("users");
+		open.onsuccess = () => {
+			const store = open.result.transaction("users", "readwrite").objectStore("users"), request = ` + request + `;
+			store.transaction.oncomplete = () => resolve(request.result);
+		};
+	})`
 }
 
 // Page adds a fixed page.

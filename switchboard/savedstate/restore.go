@@ -10,50 +10,6 @@ import (
 	"bp/internal/fault"
 )
 
-// Source is a browser to take a state from.
-type Source struct {
-	Browser *devtools.Endpoint
-	// ProfileDir is the browser's profile folder, if that is on this machine.
-	ProfileDir string
-	// Notice is told of anything that had to be left out.
-	Notice func(string)
-}
-
-// Capture reads the cookies and the localStorage that lie in scope.
-func (s Source) Capture(ctx context.Context, scope Scope) (State, error) {
-	addresses, err := s.storageOrigins(ctx)
-	if err != nil {
-		return State{}, err
-	}
-	var state State
-	for _, address := range addresses {
-		state.Origins = append(state.Origins, Origin{Origin: address})
-	}
-	state = state.Narrow(scope)
-	err = visit(ctx, s.Browser, state.Origins, func(ctx context.Context, tab *devtools.Conn, origin *Origin) error {
-		return callScript(ctx, tab, &origin.LocalStorage, "read", origin.Origin)
-	})
-	if err != nil {
-		return State{}, fmt.Errorf("cannot read %w", err)
-	}
-	state.Origins = slices.DeleteFunc(state.Origins, func(o Origin) bool { return len(o.LocalStorage) == 0 })
-	// Last, because sites renew them and the newest count.
-	if state.Cookies, err = Cookies(ctx, s.Browser); err != nil {
-		return State{}, err
-	}
-	if scope.noGoogle && state.HasGoogleLogin() {
-		s.Notice("Google's cookies are left out, since a copy can sign the original out; --site google.com takes them.")
-	}
-	state = state.Narrow(scope)
-	state.Cookies = slices.DeleteFunc(state.Cookies, func(c Cookie) bool {
-		if c.stuck {
-			s.Notice(fmt.Sprintf("The cookie %q of %s is left out, since it is not UTF-8 or its path is too long, and no browser could be given it.", c.Name, c.Host()))
-		}
-		return c.stuck
-	})
-	return state, nil
-}
-
 // Displaced returns the browser's cookies that Replace would overwrite or delete.
 func (s State) Displaced(ctx context.Context, browser *devtools.Endpoint) (State, error) {
 	held, err := Cookies(ctx, browser)
@@ -68,7 +24,7 @@ func (s State) Displaced(ctx context.Context, browser *devtools.Endpoint) (State
 	})}, err
 }
 
-// Replace gives the state's hosts its cookies, and its origins its localStorage, in place of what they had.
+// Replace gives the state's hosts its cookies, and its origins its storage, in place of what they had.
 func (s State) Replace(ctx context.Context, browser *devtools.Endpoint) error {
 	displaced, err := s.Displaced(ctx, browser)
 	if err != nil {
@@ -88,8 +44,8 @@ func (s State) Replace(ctx context.Context, browser *devtools.Endpoint) error {
 	return errors.Join(s.writeStorage(ctx, browser, false), checkCookies(ctx, browser, cookies), browser.FlushCookies(ctx))
 }
 
-// FillIn adds the cookies that the browser lacks, and the localStorage of origins that have none. What it holds is taken to be newer.
-// notice is told of each cookie that the browser refuses, which must not cost the other logins.
+// FillIn adds the cookies that the browser lacks, the databases too, and the localStorage of origins that have none.
+// What it holds is taken to be newer. notice is told of each cookie that the browser refuses, which must not cost the other logins.
 func (s State) FillIn(ctx context.Context, browser *devtools.Endpoint, notice func(string)) error {
 	held, err := Cookies(ctx, browser)
 	if err != nil {
@@ -130,8 +86,16 @@ func offerCookies(ctx context.Context, browser *devtools.Endpoint, cookies []Coo
 }
 
 func (s State) writeStorage(ctx context.Context, browser *devtools.Endpoint, onlyIfEmpty bool) error {
-	err := visit(ctx, browser, s.Origins, func(ctx context.Context, tab *devtools.Conn, origin *Origin) error {
-		return callScript(ctx, tab, nil, "write", origin.Origin, append([]Item{}, origin.LocalStorage...), onlyIfEmpty)
+	origins := make([]*Origin, len(s.Origins))
+	for i := range origins {
+		origins[i] = &s.Origins[i]
+	}
+	err := visit(ctx, browser, origins, Progress{Writing: true}, func(ctx context.Context, page *devtools.Conn, o *Origin) error {
+		// This script also proves that the page is the origin's.
+		if err := callScript(ctx, page, storageScript, nil, "write", o.Origin, append([]Item{}, o.LocalStorage...), onlyIfEmpty); err != nil {
+			return err
+		}
+		return o.writeDatabases(ctx, page, !onlyIfEmpty)
 	})
 	if err != nil {
 		return fmt.Errorf("the cookies are loaded, but bp cannot write %w", err)
