@@ -80,6 +80,7 @@ func TestARefOutlivesChangesThatLeaveItsMeaning(t *testing.T) {
 		{`<ul><li>Backup, 59 seconds ago` + deleteButton, "Backup, 59 seconds ago", "Backup, a minute ago"},
 		{`<ul><li><b>Draft</b><i>9</i>` + deleteButton + otherRows("li", "Notes"), "9", "10"},
 		{`<ul><li><b>Post</b><i>1 comment</i>` + deleteButton, "1 comment", "2 comments"},
+		{`<ul><li>Job 1, attempt 5` + deleteButton + otherRows("li", "Job 2, attempt 5"), "Job 1, attempt 5", "Job 1, attempt 6"},
 		{`<ul><li><b>Upload 40%</b>` + deleteButton, "Upload 40%", "Upload 55%"},
 		{`<ul><li><i>Running</i><b>web</b>` + deleteButton + otherRows("li", "db"), "Running", "Stopped"},
 		{`<ul><li><b>Order 17</b><i>With the courier</i>` + deleteButton, "With the courier", "At the door"},

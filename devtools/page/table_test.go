@@ -35,6 +35,10 @@ func TestEveryCellKeepsItsColumn(t *testing.T) {
 			"A||C\n||3", "A,,C\n,,3",
 		},
 		{
+			`<div><div><table><tr><th>Who<th>Age</table></div><div><table><tr><td>Ann<td>30</table></div></div>`,
+			"Who|Age\nAnn|30", "Who,Age\nAnn,30",
+		},
+		{
 			`<table><tr><td>=1+1<td>-5<td>say "hi", all<td>&#27;[2J<td><input value=typed><td><input type=password value=hunter2><td><input type=checkbox checked></table>`,
 			`=1+1|-5|say "hi", all|\x1b[2J|||`, `"'=1+1",-5,"say ""hi"", all",\x1b[2J,typed,***,true`,
 		},

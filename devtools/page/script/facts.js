@@ -27,7 +27,7 @@ const FACT_LIMIT = 300;
  * @property {string} steady without its times
  * @property {string} gist its words and identifiers
  * @property {string} identifiers
- * @property {string} numbers those that may be identifiers or counters
+ * @property {string} number the first that may be an identifier or a counter
  * @property {boolean} isState
  */
 
@@ -46,7 +46,7 @@ function factsOf(text, before = "") {
     steady,
     gist: squeeze(singulars.join(" ") + " " + identifiers),
     identifiers,
-    numbers: rest.replace(COUNT, " ").match(/\d+/g)?.join(" ") ?? "",
+    number: rest.replace(COUNT, " ").match(/\d+([.,/-]\d+)*/)?.[0] ?? "",
     isState: !identifiers && allWords.length > 0 && allWords.every((word) => STATE_WORDS.has(word)),
   };
 }

@@ -97,7 +97,9 @@ function seenBoxOf(el, wholePage) {
 
 /** The lines of the controls that a picture shows and of the frames to look in, and each line's box. @param {ReadOptions} options @param {boolean} wholePage */
 function linesInView(options, wholePage) {
-  const all = flatten(collect(pageRoot(), options).items).filter((item) => item.acts || item.role === "iframe");
+  // Two labels on one small control would hide it.
+  const isWrapper = (/** @type {Item} */ item) => !CONTROLS.has(item.role) && item.items.length === 1 && item.items[0].acts;
+  const all = flatten(collect(pageRoot(), options).items).filter((item) => (item.acts && !isWrapper(item)) || item.role === "iframe");
   const seen = all.map((item) => ({ item, box: seenBoxOf(/** @type {Element} */ (item.el), wholePage) })).filter(({ box }) => box);
   return { ...numberedLines(seen.map(({ item }) => item)), boxes: seen.map(({ box }) => box) };
 }

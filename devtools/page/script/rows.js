@@ -18,7 +18,7 @@ const SHORT_ROW = 30;
 /** @type {Key} */
 const byWords = (mark) => (mark.isState ? "" : mark.gist);
 /** @type {Key} */
-const byNumbers = (mark) => (mark.isState ? "" : squeeze(mark.gist + " " + mark.numbers));
+const byNumbers = (mark) => (mark.isState ? "" : squeeze(mark.gist + " " + mark.number));
 /** @type {Key} */
 const byAll = (mark) => mark.exact;
 
@@ -117,11 +117,11 @@ function isKept(mark, now, key) {
 
 /** Whether a number that names the item has given way to another. @param {Scope} row @param {Mark[]} before @param {Mark[]} now @param {Mark | undefined} title */
 function hasNewNumber(row, before, now, title) {
-  const changed = before.filter((mark) => mark.numbers && !now.some((other) => other.steady === mark.steady));
+  const changed = before.filter((mark) => mark.number && !now.some((other) => other.steady === mark.steady));
   return changed.some((mark) => {
     const successor = mark.gist ? now.find((other) => other.gist === mark.gist) : now[before.indexOf(mark)];
-    if (!successor?.numbers || successor.numbers === mark.numbers || successor.gist !== mark.gist) return false;
-    if (mark.gist) return mark === title && (isOnlyRow(row) || /\d{4}/.test(mark.numbers));
+    if (!successor?.number || successor.number === mark.number || successor.gist !== mark.gist) return false;
+    if (mark.gist) return mark === title && (isOnlyRow(row) || /\d{4}/.test(mark.number));
     const heading = columnHeading(row.el, successor.exact);
     if (heading) return ENDS_IN_NAMING_WORD.test(heading.replace(/[#№]/g, ""));
     return /^\d{4,9}$/.test(mark.steady) && mark.steady.length === successor.steady.length;

@@ -55,10 +55,9 @@ function update(sighting, item) {
   if (item.name !== sighting.name && !hasName(sighting, item.name)) {
     sighting.ownNames = [{ name: item.name, session }, ...(sighting.ownNames ?? []).slice(0, SIGHTING_LIMIT)];
   }
-  if (item.heading && item.heading.name !== sighting.heading?.name) {
-    sighting.heading = item.heading;
-    sighting.address = item.scope.reading.address;
-  }
+  // The address may change some time before the heading does.
+  if (item.heading && item.heading.name !== sighting.heading?.name) sighting.address = item.scope.reading.address;
+  sighting.heading = item.heading ?? sighting.heading;
   if (item.nearCut) return; // its row may not have been read to the end
   // A reading of a part of the page borrows the rest from the one before.
   const top = item.scope.reading.top;
@@ -77,12 +76,13 @@ function changeSince(sighting, item) {
   const seen = sighting.item;
   const sameName = item.name === sighting.name || isAcceptedName(sighting, item);
   const isQuiet = item.nearCut || isUnchangedAround(seen, item);
-  if (sameName && isQuiet && item.scope.reading.address === sighting.address) return "";
+  const hasMoved = isUnderNewHeading(sighting, item);
+  if (sameName && isQuiet && !hasMoved) return "";
   const row = item.nearCut ? null : rowOf(seen);
   const scope = row && scopeOf(row.scope.el, item.scope);
   if (row && scope && !isQuiet && !showsSameItem(row, seen, item, scope)) return "row";
   if (!sameName) return seen.scope.el.closest(ROW) || isAmongLikes(seen) ? "row" : "name";
-  return row?.kind !== "listed" && isUnderNewHeading(sighting, item) ? "heading" : "";
+  return row?.kind !== "listed" && hasMoved ? "heading" : "";
 }
 
 /** The largest scope around an item that could be its row. @param {Item} item */
@@ -186,7 +186,8 @@ function isOwnName(sighting, item) {
 /** An application that moves to another item's page may keep the buttons under the heading. @param {Sighting} sighting @param {Item} item */
 function isUnderNewHeading({ heading, address }, item) {
   const el = /** @type {Element} */ (item.el);
-  if (!heading?.el || item.role !== "button" || address === item.scope.reading.address || wasActedIn(el)) return false;
+  if (!heading?.el || item.role !== "button" || address === item.scope.reading.address) return false;
+  if (item.heading?.name === heading.name || wasActedIn(el)) return false;
   const parent = heading.scope.parent;
   const section = parent?.parent && !parent.parent.el.matches("html,body") ? parent.parent : parent;
   if (!section || !encloses(section.el, el)) return false;

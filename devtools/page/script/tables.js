@@ -96,7 +96,16 @@ function tablesIn(root) {
   const all = [root, ...shadowRoots(root)].flatMap((part) => [...part.querySelectorAll(TABLE)]);
   const tables = all.filter((table) => TABLES.has(roleOf(table)) && isShown(table));
   const isInGrid = (/** @type {Element} */ table) => table.parentElement?.closest("[role=grid],[role=treegrid],[role=table]");
-  return tables.filter((table) => !isInGrid(table));
+  const whole = tables.filter((table) => !isInGrid(table));
+  const headings = new Set(whole.map(headingTableOf));
+  return whole.filter((table) => !headings.has(table));
+}
+
+/** Headings that stay in place over a scrolling table are often a table of their own, just before it. @param {Element} table */
+function headingTableOf(table) {
+  const before = (table.previousElementSibling ? table : table.parentElement)?.previousElementSibling;
+  const headings = before?.localName === "table" ? before : before?.querySelector("table");
+  return headings?.querySelector("th") && !headings.querySelector("td") && !table.querySelector("thead") ? headings : null;
 }
 
 /** @param {Element} el */
@@ -149,7 +158,8 @@ function readTable(el) {
   const headings = [];
   /** @type {string[][]} */
   const rows = [];
-  const drawn = rowsOfTable(table).filter(({ cells }) => cells.length);
+  const headingTable = headingTableOf(table);
+  const drawn = [...(headingTable ? rowsOfTable(headingTable) : []), ...rowsOfTable(table)].filter(({ cells }) => cells.length);
   let width = 0;
   for (const { row, cells } of drawn) {
     const places = grid.placeRow(row, cells);
