@@ -9,7 +9,7 @@ const ENDS_IN_NAMING_WORD = new RegExp(`(?:[#№]|${NAMING_WORD})\\s*$`);
 /** Such as "#17", "order 17", "INV-17" and "0017". */
 const IDENTIFIER = new RegExp(`(?<=[#№]|${NAMING_WORD} ?)\\d[\\d/-]*|\\b[a-z\\d]*[a-z][-_]?\\d[a-z\\d_-]*|(?<![\\d.,])0\\d{2,}`, "g");
 /** Such as "3 comments", "40%", "(3)", "3/20" and "Views: 3". */
-const COUNT = /\d[\d.,]*(?= ?[\p{L}%])|\(\d[\d.,]*\+?\)|\b\d+\/\d+\b(?!\/)|(?<=: ?)\d[\d.,]*/gu;
+const COUNT = /\d+([.,]\d+)*(?= ?[\p{L}%])|\(\d[\d.,]*\+?\)|\b\d+\/\d+\b(?!\/)|(?<=: ?)\d[\d.,]*/gu;
 /** A text of only these words gives an item's state. It does not say which item it is. */
 const STATE_WORDS = words(
   "active inactive idle busy ready online offline away on off up down open closed new read unread pending queued waiting " +
