@@ -8,6 +8,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 	"bp/devtools/intercept"
 	"bp/internal/secrets"
 )
@@ -106,16 +107,16 @@ func (t *tab) cancelPrompts(ctx context.Context) {
 }
 
 func (t *tab) trackDialog(conn *devtools.Conn, event devtools.Event) {
-	if event.Method == "Page.javascriptDialogClosed" {
+	if event.Method == dialogs.Closed {
 		t.withdraw("alert", "confirm", "prompt", "beforeunload")
 		return
 	}
-	var dialog page.JavascriptDialogOpeningReply
-	if conn != t.conn || event.Decode(&dialog) != nil {
+	dialog, err := dialogs.Read(conn, event)
+	if conn != t.conn || err != nil {
 		return
 	}
 	asked := &prompt{Kind: string(dialog.Type), From: secrets.URL(dialog.URL), Message: dialog.Message, settle: func(ctx context.Context, reply answer) {
-		_ = conn.Call(ctx, "Page.handleJavaScriptDialog", page.NewHandleJavaScriptDialogArgs(reply.Accept).SetPromptText(reply.Text), nil)
+		_ = dialog.Answer(ctx, reply.Accept, &reply.Text).Wait(nil)
 	}}
 	if dialog.DefaultPrompt != nil {
 		asked.Text = *dialog.DefaultPrompt

@@ -14,6 +14,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 )
 
 const (
@@ -90,7 +91,7 @@ func (t *tab) sendToAll(ctx context.Context, function string, args ...any) map[d
 func (t *tab) instrument(conn *devtools.Conn) (events *devtools.Events, enabled *devtools.Pending) {
 	ctx := t.view.ctx
 	events = conn.Listen("Page.screencastFrame", "Page.screencastVisibilityChanged", "Page.frameNavigated", "Page.navigatedWithinDocument",
-		"Page.frameStartedLoading", "Page.frameStoppedLoading", "Page.javascriptDialogOpening", "Page.javascriptDialogClosed",
+		"Page.frameStartedLoading", "Page.frameStoppedLoading", dialogs.Opening, dialogs.Closed,
 		"Page.fileChooserOpened", "Page.downloadWillBegin",
 		"Runtime.bindingCalled", "Target.attachedToTarget", "Inspector.targetCrashed")
 	enabled = conn.Send(ctx, "Page.enable", nil)

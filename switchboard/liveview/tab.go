@@ -8,6 +8,7 @@ import (
 	"github.com/mafredri/cdp/protocol/page"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 )
 
 // tab is a tab that the view is attached to. The view's lock guards its state.
@@ -136,7 +137,7 @@ func (t *tab) handleEvents(browser *Browser, conn *devtools.Conn, events *devtoo
 			t.bind(conn)
 		case "Page.navigatedWithinDocument", "Page.frameStartedLoading", "Page.frameStoppedLoading":
 			t.trackNavigation(conn, event)
-		case "Page.javascriptDialogOpening", "Page.javascriptDialogClosed":
+		case dialogs.Opening, dialogs.Closed:
 			t.trackDialog(conn, event)
 		case "Page.fileChooserOpened":
 			t.askForFiles(conn, event)
