@@ -91,17 +91,6 @@ func (l Local) inspect(ctx context.Context) Status {
 	}
 }
 
-// Presume is Inspect from the launch record alone, without a request. The
-// caller must then prove the browser, as by reaching a tab that it is known to have.
-func (l Local) Presume(ctx context.Context) (Status, bool) {
-	recorded, _ := l.Recorded()
-	if recorded.BrowserID == "" || !recorded.Process.Alive() || datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
-		return Status{}, false
-	}
-	status := l.judge(ctx, devtools.Local(recorded.Port), recorded, devtools.Version{BrowserID: recorded.BrowserID})
-	return status, status.State == Running
-}
-
 // Recheck is Inspect for the keeper of a browser, which has a connection to it and so needs no proof.
 func (l Local) Recheck(ctx context.Context, endpoint *devtools.Endpoint, instance Instance) Status {
 	return l.judge(ctx, endpoint, instance, devtools.Version{})

@@ -40,6 +40,7 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	}
 	if recorded, _ := local.Recorded(); recorded.StartedByBP {
 		b.noteCutOff(ctx, p)
+		b.closeSessionTabs(ctx, p, recorded)
 	}
 	ending, err := b.stopLocal(ctx, p, local)
 	if err == nil { // a keeper ends with its browser, and frees the port

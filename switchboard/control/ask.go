@@ -23,7 +23,9 @@ const (
 	ProbePath = "/bp/probe"
 	// ClientsPath answers with a list of Client.
 	ClientsPath = "/bp/clients"
-	endPath     = "/bp/end"
+	// CloseSessionTabsPath has the keeper close the tabs that it made for sessions.
+	CloseSessionTabsPath = "/bp/close-session-tabs"
+	endPath              = "/bp/end"
 )
 
 // Headers of the CDP requests that come over the channel.

@@ -70,5 +70,5 @@ func (k *Keeper) listClients() []control.Client {
 			listed[at].Tabs = slices.Compact(tabs)
 		}
 	}
-	return listed
+	return append(listed, k.listSessions()...)
 }

@@ -17,6 +17,7 @@ import (
 	"bp/launcher"
 	"bp/switchboard"
 	"bp/switchboard/control"
+	"bp/switchboard/verbs"
 )
 
 // maxRequestBytes is above the largest value or upload that a command sends.
@@ -41,6 +42,10 @@ func (k *Keeper) handlerFor(path string) handler {
 		return func(context.Context, request) (any, error) { return nil, nil }
 	case control.ProbePath:
 		return k.remote.probe
+	case verbs.RunPath, verbs.LookPath:
+		return k.runVerbs
+	case control.CloseSessionTabsPath:
+		return k.closeSessionTabs
 	}
 	return nil
 }
@@ -108,7 +113,7 @@ func (k *Keeper) run(ctx context.Context, path string, asked control.Request[jso
 	if err := k.settings.accept(asked.Variables); err != nil {
 		return nil, err
 	}
-	if path != control.ProbePath && path != control.CheckPath { // those only look
+	if path != control.ProbePath && path != control.CheckPath && path != verbs.LookPath { // those only look
 		defer k.activity.use()()
 	}
 	board, browser, err := k.check(ctx, notify)

@@ -58,6 +58,7 @@ type Keeper struct {
 	remote   *remote
 	clients  clientList
 	activity activity
+	verbs    verbHost
 }
 
 // Run reads a control.Spec from stdin, says on stdout whether it could start,

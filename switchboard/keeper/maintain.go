@@ -50,6 +50,7 @@ func (k *Keeper) maintain() {
 		}
 		if round%60 == 0 {
 			k.trimLogs(board, p)
+			go k.tidySessions()
 		}
 		// Go would keep for minutes what a rush of clients or one large message needed.
 		if _, served := k.activity.counts(); served != servedBefore {
@@ -77,7 +78,7 @@ func (k *Keeper) isIdle(p *config.Profile) bool {
 	if limit == 0 || conn == nil || !k.isRemote() && !k.started.StartedByBP {
 		return false
 	}
-	if !k.isRemote() && !k.started.Headless && hasWindow(conn) {
+	if k.host().Sessions.HasConnection() || !k.isRemote() && !k.started.Headless && hasWindow(conn) {
 		k.activity.touch()
 	}
 	return k.activity.idleFor() >= limit

@@ -19,14 +19,19 @@ import (
 	"bp/launcher/process"
 )
 
-const maxNameBytes = 64
+const (
+	// DefaultLabel stands for the plain default session in a listing.
+	DefaultLabel = "default"
+	maxNameBytes = 64
+)
 
 // Options describes the browser whose sessions a Registry keeps.
 type Options struct {
 	Browser *devtools.Endpoint
 	// Dir holds what the next keeper needs to carry on.
-	Dir  string
-	Page page.Options
+	Dir string
+	// Page returns what a new connection to a tab needs. It may be nil.
+	Page func() page.Options
 	// Headless says that no person can have a tab in front of them in a window.
 	Headless bool
 	// Viewed reports whether a live view shows the tab. It may be nil.
@@ -183,6 +188,18 @@ func (r *Registry) List(open []devtools.Target) []Info {
 	}
 	slices.SortFunc(list, func(a, b Info) int { return cmp.Or(a.Since.Compare(b.Since), cmp.Compare(a.Name, b.Name)) })
 	return list
+}
+
+// HasConnection reports whether an MCP connection is using the browser.
+func (r *Registry) HasConnection() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, session := range r.sessions {
+		if session.connection != nil && !session.connection.ended() && !session.isStale() {
+			return true
+		}
+	}
+	return false
 }
 
 // Owners maps each tab to the name of the session that holds it, or else to that of the live one that made it.

@@ -27,7 +27,11 @@ func (r *Registry) attach(ctx context.Context, id string) (*Tab, error) {
 	if tab := r.reuse(id, nil); tab != nil {
 		return tab, nil
 	}
-	attached, err := page.Attach(ctx, r.options.Browser, id, r.options.Page)
+	var options page.Options
+	if r.options.Page != nil {
+		options = r.options.Page()
+	}
+	attached, err := page.Attach(ctx, r.options.Browser, id, options)
 	if err != nil {
 		return nil, err
 	}

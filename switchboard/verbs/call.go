@@ -14,6 +14,7 @@ import (
 
 // Call is one run of a verb in the keeper.
 type Call struct {
+	Board   *switchboard.Board
 	Browser *switchboard.Browser
 	Session *sessions.Session
 	// Tab is set for a verb that uses one.

@@ -129,7 +129,7 @@ func (c *Call) showChanges(ctx context.Context, outcome page.Outcome, failure er
 		changes = seeSnapshot("the page has grown")
 		c.sawWhole(now)
 	default:
-		changes = describeChanges(last.text, now.Text)
+		changes = describeChanges(ignoreFocusMove(last.text, now.Text, outcome.Did))
 		c.sawWhole(now)
 	}
 	c.result.Changes = &changes

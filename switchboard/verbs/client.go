@@ -52,6 +52,7 @@ type Client struct {
 	Terminal bool
 
 	profile *config.Profile
+	started bool
 }
 
 // Run checks and runs one command. A result comes with an error too, if the command was begun.
@@ -71,6 +72,9 @@ func (c *Client) Reached() *config.Profile { return c.profile }
 
 // Leave ends the session in a profile. Its tabs stay open for a while, for a person to look at.
 func (c *Client) Leave(ctx context.Context, profile *config.Profile) error {
+	if _, running := c.Board.KeeperDir(profile).Running(); !running {
+		return nil // the next keeper finds that the caller's process has gone
+	}
 	_, err := c.ask(ctx, profile, Request{Leave: true})
 	return err
 }
@@ -232,7 +236,7 @@ func (c *Client) reach(ctx context.Context, first *Command, deadline time.Time) 
 		if err != nil {
 			return request, err
 		}
-		c.profile, request.Launched = browser.Profile, browser.Launched
+		c.profile, c.started, request.Launched = browser.Profile, true, browser.Launched
 	}
 	return request, nil
 }
@@ -255,7 +259,15 @@ func (c *Client) ask(ctx context.Context, profile *config.Profile, request Reque
 	defer cancel()
 	request.Session, request.Agent = c.Session, c.Agent
 	var answer Answer
-	if err := c.send(ctx, profile, request, &answer); err != nil {
+	path := RunPath
+	if !slices.ContainsFunc(request.Steps, func(step Step) bool { return step.Verb != "tabs" }) {
+		path = LookPath
+	}
+	board := c.Board
+	if c.started { // the start has made the same remarks
+		board = board.Quiet()
+	}
+	if err := board.AskKeeper(ctx, profile, path, request, &answer); err != nil {
 		return nil, cmp.Or(interruption(ctx), err)
 	}
 	if count := len(answer.Results); count > len(request.Steps) || count == 0 && len(request.Steps) > 0 {

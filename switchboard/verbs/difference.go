@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"bp/internal/fault"
@@ -47,6 +48,34 @@ func describeChanges(before, now string) fault.Message {
 
 func seeSnapshot(text string) fault.Message {
 	return fault.Message{Text: text}.Advise("%s shows the page", fault.Run("snapshot"))
+}
+
+// ignoreFocusMove hides from a comparison the focus that an element has lost, and
+// that which the action's own target has gained. Nearly every action causes both.
+func ignoreFocusMove(before, now, did string) (string, string) {
+	was, wasUnfocused := focusedLine(before)
+	is, isUnfocused := focusedLine(now)
+	if was == is {
+		return before, now
+	}
+	if is != "" { // a focus that has gone nowhere is worth telling
+		before = strings.Replace(before, was, wasUnfocused, 1)
+	}
+	if ref := refOf(is); ref != "" && slices.Contains(strings.Fields(did), ref) && strings.Contains(before+"\n", isUnfocused+"\n") {
+		now = strings.Replace(now, is, isUnfocused, 1)
+	}
+	return before, now
+}
+
+// focusedLine returns the line of the focused element, if any, and the same line without that state.
+func focusedLine(text string) (line, unfocused string) {
+	const state = " focused"
+	for line := range strings.SplitSeq(text, "\n") {
+		if at := strings.LastIndex(line, state); at > strings.LastIndexByte(line, '"') {
+			return line, line[:at] + line[at+len(state):]
+		}
+	}
+	return "", ""
 }
 
 // linesOnlyIn counts repeated lines and ignores their depth, in time linear in the two texts.

@@ -27,3 +27,16 @@ func TestChangesAreCompleteAndBounded(t *testing.T) {
 		t.Errorf("%d bytes end in %q", len(many), many[len(many)-80:])
 	}
 }
+
+func TestOnlyAFocusMoveThatIsNewsIsReported(t *testing.T) {
+	const before = "textbox \"A\" focused @e1\nbutton \"not focused\" @e2\nlink \"C\" @e3"
+	const now = "textbox \"A\" @e1\nbutton \"not focused\" focused @e2\nlink \"C\" @e3"
+	for did, want := range map[string]string{
+		`clicked button "not focused" @e2`: "no change on the page so far",
+		"pressed Tab":                      "changes:\n+ button \"not focused\" focused @e2",
+	} {
+		if got := describeChanges(ignoreFocusMove(before, now, did)).Text; got != want {
+			t.Errorf("after %s: %q, want %q", did, got, want)
+		}
+	}
+}

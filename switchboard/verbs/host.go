@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
-	"time"
+	"sync/atomic"
 
+	"bp/devtools"
 	"bp/devtools/page"
 	"bp/internal/fault"
 	"bp/internal/plaintext"
@@ -17,66 +18,57 @@ import (
 	"bp/switchboard/sessions"
 )
 
-// tidyInterval is how often the host looks for tabs that were left behind.
-const tidyInterval = time.Minute
+// HostOptions is what a Host needs from its keeper.
+type HostOptions struct {
+	// Browser stays good for as long as the host is used.
+	Browser *devtools.Endpoint
+	// Dir, Headless and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
+	Dir           string
+	Headless      bool
+	Viewed        func(tab string) bool
+	OwnsDownloads func() bool
+}
 
 // Host runs verbs in one browser, and keeps its sessions. It is safe for concurrent use.
 type Host struct {
 	Sessions *sessions.Registry
 
-	board     *switchboard.Board
-	browser   *switchboard.Browser
-	addresses policy.Addresses
-	tidying   sync.Mutex
-	stop      context.CancelFunc
+	ownsDownloads func() bool
+	pageOptions   atomic.Pointer[page.Options] // from the latest request
+	addresses     policy.Addresses
+	tidying       sync.Mutex
 }
 
-// NewHost returns the host for a browser. viewed reports whether a live view shows a tab, and may be nil.
-func NewHost(board *switchboard.Board, browser *switchboard.Browser, viewed func(tab string) bool) *Host {
-	ctx, stop := context.WithCancel(context.Background())
-	h := &Host{board: board, browser: browser, stop: stop}
+// NewHost returns the host for a browser. It sends the browser nothing yet.
+func NewHost(options HostOptions) *Host {
+	h := &Host{ownsDownloads: options.OwnsDownloads}
 	h.Sessions = sessions.Open(sessions.Options{
-		Browser: browser.Endpoint, Dir: board.SessionsDir(browser.Profile), Page: board.PageOptions(browser),
-		Headless: browser.IsHeadless(), Viewed: viewed,
+		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Viewed: options.Viewed,
+		Page: func() page.Options { return *h.pageOptions.Load() },
 	})
-	go h.tidyUntil(ctx)
 	return h
 }
 
-// Close leaves the browser and its tabs as they are.
-func (h *Host) Close() {
-	h.stop()
-	h.Sessions.Close()
-}
-
-func (h *Host) tidyUntil(ctx context.Context) {
-	ticker := time.NewTicker(tidyInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ticker.C:
-			h.tidy(ctx)
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (h *Host) tidy(ctx context.Context) {
+// Tidy closes the tabs that callers have left behind, if any are due.
+func (h *Host) Tidy(ctx context.Context) error {
 	h.tidying.Lock()
 	defer h.tidying.Unlock()
-	if h.Sessions.NeedsTidying() {
-		ctx, cancel := context.WithTimeout(ctx, page.DefaultTimeout)
-		defer cancel()
-		_ = h.Sessions.Tidy(ctx) // what is left is due again in a minute
+	if !h.Sessions.NeedsTidying() {
+		return nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, page.DefaultTimeout)
+	defer cancel()
+	return h.Sessions.Tidy(ctx)
 }
 
-// Handle runs a request. It returns an error only if it has run no step.
-func (h *Host) Handle(ctx context.Context, request Request) (answer Answer, err error) {
+// Handle runs a request on the config and the browser as they are now. A step's failure is in its result.
+func (h *Host) Handle(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser, request Request) (answer Answer, err error) {
+	options := board.Quiet().PageOptions(browser)
+	options.OwnsDownloads = h.ownsDownloads
+	h.pageOptions.Store(&options)
 	commands := make([]*Command, len(request.Steps))
 	for i, step := range request.Steps {
-		if commands[i], err = h.decode(step); err != nil {
+		if commands[i], err = decode(step, browser.Profile.Name); err != nil {
 			return answer, err
 		}
 	}
@@ -95,7 +87,7 @@ func (h *Host) Handle(ctx context.Context, request Request) (answer Answer, err 
 		defer cancel()
 	}
 	for i, command := range commands {
-		call := &Call{Browser: h.browser, Session: session, host: h, request: &request, step: request.Steps[i]}
+		call := &Call{Board: board, Browser: browser, Session: session, host: h, request: &request, step: request.Steps[i]}
 		if request.Agent != nil {
 			call.Policy = &h.addresses
 		}
@@ -111,16 +103,15 @@ func (h *Host) Handle(ctx context.Context, request Request) (answer Answer, err 
 	}
 	if request.Leave {
 		err = session.Leave()
-		h.tidy(context.WithoutCancel(ctx))
 	}
 	return answer, err
 }
 
 // decode refuses what a newer bp has sent and this one does not know.
-func (h *Host) decode(step Step) (*Command, error) {
+func decode(step Step, profile string) (*Command, error) {
 	tooOld := func(lacks string) error {
-		err := fmt.Errorf("nothing was done: the keeper of %q is from an older bp, which has no %s", h.browser.Profile.Name, lacks)
-		return fault.Advise(err, "%s replaces it, and keeps the logins", fault.Run("restart", plaintext.ShellWord(h.browser.Profile.Name)))
+		err := fmt.Errorf("nothing was done: the keeper of %q is from an older bp, which has no %s", profile, lacks)
+		return fault.Advise(err, "%s replaces it, and keeps the logins", fault.Run("restart", plaintext.ShellWord(profile)))
 	}
 	verb := Find(step.Verb)
 	if verb == nil {

@@ -35,8 +35,6 @@ func init() {
 }
 
 const (
-	// defaultOwner names the plain default session in a listing.
-	defaultOwner = "default"
 	// maxAgentTabs bounds the list in an agent's reply.
 	maxAgentTabs = 200
 	// titleWidth is the most of a title that a terminal shows.
@@ -66,7 +64,7 @@ func (a *tabs) Run(ctx context.Context, c *Call) error {
 		}
 		tab := switchboard.Tab{ID: target.ID, Title: target.Title, URL: target.URL, Current: target.ID == current}
 		if owner, owned := owners[target.ID]; owned {
-			tab.Owner = cmp.Or(owner, defaultOwner)
+			tab.Owner = cmp.Or(owner, sessions.DefaultLabel)
 		}
 		if !a.Reveal {
 			tab = tab.Masked()

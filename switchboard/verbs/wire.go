@@ -10,8 +10,11 @@ import (
 	"bp/switchboard/policy"
 )
 
-// KeeperPath is where the keeper takes a Request.
-const KeeperPath = "/verbs"
+// The paths at which the keeper takes a Request. One at LookPath does not count as use of the browser.
+const (
+	RunPath  = "/bp/verbs"
+	LookPath = "/bp/verbs/look"
+)
 
 // Request asks a keeper to run commands in order, until one fails.
 type Request struct {
