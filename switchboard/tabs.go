@@ -24,7 +24,7 @@ type Tab struct {
 
 // Masked is the tab as it may be shown. A page with no title has its address for one.
 func (t Tab) Masked() Tab {
-	t.Title, t.URL = secrets.Text(t.Title), secrets.URL(t.URL)
+	t.Title, t.URL = secrets.Title(t.Title), secrets.URL(t.URL)
 	return t
 }
 

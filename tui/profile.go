@@ -65,7 +65,7 @@ const maxShown = 1000
 func newTab(target devtools.Target) tab {
 	clip := func(text string) string { return plaintext.Line(text[:min(len(text), maxShown)]) }
 	masked := secrets.URL(target.URL)
-	t := tab{id: target.ID, url: target.URL, title: clip(secrets.Text(target.Title)), address: clip(strings.TrimPrefix(strings.TrimPrefix(masked, "https://"), "http://"))}
+	t := tab{id: target.ID, url: target.URL, title: clip(secrets.Title(target.Title)), address: clip(strings.TrimPrefix(strings.TrimPrefix(masked, "https://"), "http://"))}
 	if strings.Count(t.address, "/") == 1 {
 		t.address = strings.TrimSuffix(t.address, "/")
 	}

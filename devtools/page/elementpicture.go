@@ -40,8 +40,8 @@ func (p *picture) takeElement() error {
 	}
 	shown := p.size(whole, p.page.Ratio*p.page.Pinch, true)
 	complete := true
-	for y, rowEnd := 0.0, 0.0; y < shown.Height-seam; y = rowEnd {
-		rowEnd = shown.Height
+	for y := 0.0; y < shown.Height-seam; {
+		rowEnd := shown.Height
 		for x := 0.0; x < shown.Width-seam; {
 			part, err := p.expose(element, point{X: max(0, x-seam) / whole.Width, Y: max(0, y-seam) / whole.Height})
 			if err != nil {
@@ -58,6 +58,7 @@ func (p *picture) takeElement() error {
 			complete = complete && got.X <= x+seam && got.Y <= y+seam
 			x, rowEnd = got.X+got.Width, min(rowEnd, got.Y+got.Height)
 		}
+		y = rowEnd
 	}
 	if !complete {
 		p.notes = append(p.notes, "incomplete: a part of the element cannot be scrolled into view, and is left white")

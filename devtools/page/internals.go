@@ -15,9 +15,10 @@ import (
 // mentionsInternals runs on a document in the page's own world, the only one that can see its classes.
 // Building the accessibility tree is slow, so the browser is asked only about elements whose class speaks of internals.
 const mentionsInternals = `function (tags) {
-	const mentions = (type) => typeof type === "function" && type !== HTMLElement &&
-		(/internals/i.test(Function.prototype.toString.call(type)) || mentions(Object.getPrototypeOf(type)));
-	return Object.fromEntries(tags.map((tag) => [tag, mentions(this.defaultView.customElements.get(tag))]));
+	const sourceOf = (type) => typeof type === "function" && type !== HTMLElement
+		? Function.prototype.toString.call(type) + sourceOf(Object.getPrototypeOf(type)) : "";
+	const mentions = (source) => /internals/i.test(source) && /role|aria/i.test(source);
+	return Object.fromEntries(tags.map((tag) => [tag, mentions(sourceOf(this.defaultView.customElements.get(tag)))]));
 }`
 
 // internals is what the accessibility tree says of a custom element.
@@ -102,7 +103,7 @@ func (f *frame) judgeTags(tags []string) (map[string]bool, error) {
 	for _, tag := range tags {
 		verdicts[tag] = false
 	}
-	_ = json.Unmarshal(reply.Result.Value, &verdicts) // a page that breaks the question keeps its secret
+	_ = json.Unmarshal(reply.Result.Value, &verdicts) // if the page has broken the script, its elements are read as plain ones
 	return verdicts, nil
 }
 

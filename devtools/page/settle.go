@@ -116,7 +116,7 @@ func (r *run) settleNavigation() error {
 	if !main.committed {
 		page.Status = 0
 	}
-	page.URL, page.Title = ShowURL(page.URL), shorten(secrets.Text(page.Title), quoteLimit)
+	page.URL, page.Title = ShowURL(page.URL), shorten(secrets.Title(page.Title), quoteLimit)
 	r.locked(func() { r.outcome.Navigation = &page.Navigation })
 	return nil
 }

@@ -28,9 +28,9 @@ func (d *driver) show(html string) {
 
 const deleteButton = `<button id=go>Delete</button>`
 
-func otherRows(tag string, texts ...string) (html string) {
+func otherRows(texts ...string) (html string) {
 	for _, text := range texts {
-		html += "<" + tag + "><b>" + text + "</b><button>Delete</button></" + tag + ">"
+		html += "<li><b>" + text + "</b><button>Delete</button></li>"
 	}
 	return html
 }
@@ -39,14 +39,14 @@ func TestARefFailsOnceItWouldMeanSomethingElse(t *testing.T) {
 	d := oneWay(t, site{"/": `<body>`})
 	for _, c := range []struct{ html, old, now string }{
 		{`<ul><li><b>Draft from Ann</b>` + deleteButton, "Draft from Ann", "Payroll 2027"},
-		{`<ul><li><b>Draft from Ann</b>` + deleteButton + otherRows("li", "Notes"), "Draft from Ann", "Draft from Bob"},
-		{`<ul><li><b>Report</b>` + deleteButton + otherRows("li", "ant", "bee", "cat", "dog"), "Report", "Report final"},
+		{`<ul><li><b>Draft from Ann</b>` + deleteButton + otherRows("Notes"), "Draft from Ann", "Draft from Bob"},
+		{`<ul><li><b>Report</b>` + deleteButton + otherRows("ant", "bee", "cat", "dog"), "Report", "Report final"},
 		{`<ul><li><b>Item 1</b>` + deleteButton, "Item 1", "Item 2"},
-		{`<ul><li><b>Job 1</b>` + deleteButton + otherRows("li", "Job 2"), "Job 1", "Job 9"},
+		{`<ul><li><b>Job 1</b>` + deleteButton + otherRows("Job 2"), "Job 1", "Job 9"},
 		{`<ul><li><b>Ann</b><i>Order #1001</i><i>12:00:01</i>` + deleteButton, "Order #1001", "Order #1002"},
 		{`<ul><li><b>Ann</b><i>Order </i><i>17</i>` + deleteButton, "17", "18"},
-		{`<ul><li><b>Ann</b><i>INV-17</i>` + deleteButton + otherRows("li", "Bob"), "INV-17", "INV-18"},
-		{`<ul><li><b>09:00</b>` + deleteButton + otherRows("li", "10:00"), "09:00", "11:00"},
+		{`<ul><li><b>Ann</b><i>INV-17</i>` + deleteButton + otherRows("Bob"), "INV-17", "INV-18"},
+		{`<ul><li><b>09:00</b>` + deleteButton + otherRows("10:00"), "09:00", "11:00"},
 		{`<table><tr><td>Ann<td>1001<td>` + deleteButton, "1001", "1002"},
 		{`<table><tr><th>Who<th>Order<th><tr><td>Ann<td>17<td>` + deleteButton, "17", "18"},
 		{`<table><tr><td>Ann<td>March<td>` + deleteButton + `<tr><td>Bob<td>May<td>`, "March", "April"},
@@ -78,13 +78,13 @@ func TestARefOutlivesChangesThatLeaveItsMeaning(t *testing.T) {
 	for _, c := range []struct{ html, old, now string }{
 		{`<ul><li><b>Order 1001</b><i>12:00:01</i>` + deleteButton, "12:00:01", "12:00:02"},
 		{`<ul><li>Backup, 59 seconds ago` + deleteButton, "Backup, 59 seconds ago", "Backup, a minute ago"},
-		{`<ul><li><b>Draft</b><i>9</i>` + deleteButton + otherRows("li", "Notes"), "9", "10"},
+		{`<ul><li><b>Draft</b><i>9</i>` + deleteButton + otherRows("Notes"), "9", "10"},
 		{`<ul><li><b>Post</b><i>1 comment</i>` + deleteButton, "1 comment", "2 comments"},
-		{`<ul><li>Job 1, attempt 5` + deleteButton + otherRows("li", "Job 2, attempt 5"), "Job 1, attempt 5", "Job 1, attempt 6"},
+		{`<ul><li>Job 1, attempt 5` + deleteButton + otherRows("Job 2, attempt 5"), "Job 1, attempt 5", "Job 1, attempt 6"},
 		{`<ul><li><b>Upload 40%</b>` + deleteButton, "Upload 40%", "Upload 55%"},
-		{`<ul><li><i>Running</i><b>web</b>` + deleteButton + otherRows("li", "db"), "Running", "Stopped"},
+		{`<ul><li><i>Running</i><b>web</b>` + deleteButton + otherRows("db"), "Running", "Stopped"},
 		{`<ul><li><b>Order 17</b><i>With the courier</i>` + deleteButton, "With the courier", "At the door"},
-		{`<ul><li><b>ant</b>` + deleteButton + otherRows("li", "bee"), "bee", "cat"},
+		{`<ul><li><b>ant</b>` + deleteButton + otherRows("bee"), "bee", "cat"},
 		{`<table><tr><th>Host<th>Requests<th><tr><td>web<td>10432<td>` + deleteButton, "10432", "10467"},
 		{`<p>Nothing yet</p>` + deleteButton, "Nothing yet", "Something"},
 		{`<button id=go>Inbox (3)</button>`, "Inbox (3)", "Inbox (4)"},

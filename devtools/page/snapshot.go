@@ -82,7 +82,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snapshot := Snapshot{Title: secrets.Text(page.Title), URL: ShowURL(page.URL)}
+	snapshot := Snapshot{Title: secrets.Title(page.Title), URL: ShowURL(page.URL)}
 	lines := page.lines
 	if view.URLs {
 		maskLinks(lines)

@@ -21,7 +21,15 @@ func URL(address string) string {
 	return maskURL(address, 0)
 }
 
-// Text masks the URLs within a title, an error or a console message.
+// Title masks a page's title. A page with none has its address for one, with any %20 in it as a space.
+func Title(title string) string {
+	if first, _, _ := strings.Cut(title, " "); strings.ContainsAny(first, "?#") && strings.Contains(first, "=") {
+		return URL(title)
+	}
+	return Text(title)
+}
+
+// Text masks the URLs within an error or a console message.
 func Text(text string) string {
 	return maskText(text, 0)
 }

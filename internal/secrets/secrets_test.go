@@ -48,6 +48,13 @@ func TestText(t *testing.T) {
 	})
 }
 
+func TestTitle(t *testing.T) {
+	check(t, secrets.Title, map[string]string{
+		"a.test/in?q=a b&password=two words": "a.test/in?q=a b&password=***",
+		"See a.test/?token=abc for more":     "See a.test/?token=*** for more",
+	})
+}
+
 func TestHeader(t *testing.T) {
 	header := func(line string) string {
 		name, value, _ := strings.Cut(line, ": ")

@@ -64,7 +64,7 @@ func (b *browserView) list(targets []devtools.Target, sessions Sessions) {
 		// An agent may hold a task's link, so that leads to no other tab.
 		if b.task == nil || t.ID == b.task.Tab || b.popups[t.ID] {
 			b.listed = append(b.listed, listedTab{
-				ID: t.ID, Title: secrets.Text(t.Title), URL: secrets.URL(t.URL), Owner: sessions.ownerOf(t.ID), Popup: b.popups[t.ID],
+				ID: t.ID, Title: secrets.Title(t.Title), URL: secrets.URL(t.URL), Owner: sessions.ownerOf(t.ID), Popup: b.popups[t.ID],
 			})
 		}
 	}

@@ -222,7 +222,7 @@ func isEmpty(tab devtools.Target) bool {
 
 // Describe names a tab on one line, with its secrets masked. Any unique prefix of an id names a tab.
 func Describe(tab devtools.Target) string {
-	return plaintext.Line(fmt.Sprintf("%.8s %.100q %.300s", tab.ID, secrets.Text(tab.Title), page.ShowURL(tab.URL)))
+	return plaintext.Line(fmt.Sprintf("%.8s %.100q %.300s", tab.ID, secrets.Title(tab.Title), page.ShowURL(tab.URL)))
 }
 
 // withOpenTabs adds the remedies, and the tabs to choose from, to the lack of a current tab.

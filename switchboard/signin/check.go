@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bp/internal/fault"
+	"bp/internal/secrets"
 	"bp/switchboard"
 	"bp/switchboard/config"
 )
@@ -91,6 +92,7 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	if c.unattended && board.StoppedByUser(p) {
 		return Result{}, nil // nor did one whose browser was stopped under it
 	}
+	result.Reason = secrets.Text(result.Reason)
 	result.OK = result.Status == SignedIn
 	return result, c.record(context.WithoutCancel(ctx), board, p, result)
 }

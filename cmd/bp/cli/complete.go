@@ -95,7 +95,7 @@ func (a *app) completeTab(cmd *cobra.Command, named []string, typed string) ([]c
 			id = id[:min(len(id), idLength)]
 		}
 		if isWord(id) && strings.HasPrefix(id, typed) && !slices.Contains(named, id) {
-			title := secrets.Text(tab.Title)
+			title := secrets.Title(tab.Title)
 			offers = append(offers, cobra.CompletionWithDesc(id, plaintext.Line(title[:min(len(title), titleLength)])))
 		}
 	}

@@ -43,12 +43,15 @@ function adoptInternals(answers) {
   let changed = false;
   answers.forEach((answer, index) => {
     const el = askedAbout[index];
+    if (answer && el.matches("[aria-label],[aria-labelledby],[title]")) answer.name = ""; // the script reads those itself
     const known = answer && (answer.name || CONTROLS.has(answer.role) || STRUCTURE.has(answer.role) || answer.role === "image") ? answer : undefined;
     changed ||= JSON.stringify(known) !== JSON.stringify(internals.get(el));
     if (known) internals.set(el, known);
     else internals.delete(el);
     hasInternals ||= known !== undefined;
   });
+  // Most classes use internals only to take part in forms, and are not worth asking about again.
+  for (const [tag, elements] of Map.groupBy(askedAbout, (el) => el.localName)) usesInternals.set(tag, elements.some((el) => internals.has(el)));
   return changed;
 }
 
