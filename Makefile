@@ -19,7 +19,7 @@ test:
 # The checks on applications that nobody here wrote.
 realapp:
 	@.ci/setup test && .ci/setup realapp
-	go test -count=1 -p 1 -v -tags realapp -run 'JupyterLab|PythonDocs|Gitea' ./devtools/page ./cmd/bp/cli ./cmd/bp/mcp
+	go test -count=1 -p 1 -v -tags realapp -run 'JupyterLab|PythonDocs|ThroughSSH|Gitea' ./devtools/page ./cmd/bp/cli ./cmd/bp/mcp
 
 lint:
 	@.ci/setup lint

@@ -128,13 +128,16 @@ func (b *browserView) run(link *browserLink) {
 	for {
 		if link != nil {
 			b.track(link)
+			if b.browser.NoReconnect { // only this goroutine writes b.browser
+				break
+			}
 			b.update(func() { b.browser, b.listed, b.downloads, b.silent = nil, nil, nil, false })
 		}
 		if link = b.reconnect(); link == nil {
-			b.server.end(BrowserLost, "")
-			return
+			break
 		}
 	}
+	b.server.end(BrowserLost, "")
 }
 
 func (b *browserView) track(link *browserLink) {
@@ -184,12 +187,23 @@ func (b *browserView) reconnect() *browserLink {
 		if err == nil {
 			return link
 		}
-		select {
-		case <-waiting.Done():
-		case <-time.After(reconnectInterval):
-		}
+		b.awaitRetry(waiting)
 	}
 	return nil
+}
+
+// awaitRetry pauses. While nobody looks at the profile, it waits until someone does.
+func (b *browserView) awaitRetry(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(reconnectInterval):
+	}
+	if b.task == nil && !b.isOpen() {
+		select {
+		case <-ctx.Done():
+		case <-b.stale:
+		}
+	}
 }
 
 // release undoes what the view did to the tabs.

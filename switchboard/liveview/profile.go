@@ -22,6 +22,8 @@ type Profile struct {
 type Browser struct {
 	*devtools.Endpoint
 	Local bool // its downloads are on this machine
+	// NoReconnect ends the view with this connection, since another could cost money or prompt someone.
+	NoReconnect bool
 }
 
 // Sessions is what the view needs to know of a browser's sessions.

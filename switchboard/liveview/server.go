@@ -44,7 +44,7 @@ const (
 func (e Ending) Err() error {
 	switch e {
 	case BrowserLost:
-		return fault.Advise(fault.NoBrowser.Errorf("the browser closed before the person was done"), "%s shows its state", fault.Run("status"))
+		return fault.Advise(fault.NoBrowser.Errorf("the browser closed while a person had its tab"), "%s shows its state", fault.Run("status"))
 	case TabClosed:
 		return errors.New("the tab was closed before the person was done")
 	}

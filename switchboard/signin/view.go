@@ -7,6 +7,7 @@ import (
 	"bp/devtools"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 	"bp/switchboard/liveview"
 	"bp/switchboard/sessions"
 )
@@ -58,7 +59,10 @@ func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func() 
 		if err != nil {
 			return nil, err
 		}
-		return &liveview.Browser{Endpoint: browser.Endpoint, Local: !browser.Profile.IsRemote()}, nil
+		return &liveview.Browser{
+			Endpoint: browser.ListedAs(control.View).Endpoint, Local: !browser.Profile.IsRemote(),
+			NoReconnect: board.Status(ctx, browser.Profile).State == switchboard.Unchecked,
+		}, nil
 	}
 	return liveview.Profile{Name: p.Name, Color: p.Color.Hex(), Connect: connect, Sessions: sessions}
 }
@@ -81,11 +85,15 @@ func watchedProfile(board *switchboard.Board, p *config.Profile, session string)
 func PersistRunning(ctx context.Context, board *switchboard.Board, names []string) (err error) {
 	board = reloaded(board)
 	for _, name := range names {
-		if p, missing := board.Profile(name); missing == nil {
-			if status := board.Status(ctx, p); status.State == switchboard.Running {
-				err = errors.Join(err, Persist(ctx, board, status.Browser))
-			}
+		p, missing := board.Profile(name)
+		if missing != nil || board.Status(ctx, p).State != switchboard.Running {
+			continue
 		}
+		browser, failure := board.Connect(ctx, p)
+		if failure == nil {
+			failure = Persist(ctx, board, browser)
+		}
+		err = errors.Join(err, failure)
 	}
 	return err
 }

@@ -49,7 +49,7 @@ The link is the first line of standard output. Whoever has it can drive the brow
 			view.Close()
 			finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
 			defer cancel()
-			return cmp.Or(err, signin.PersistRunning(finishing, board, view.Used()))
+			return cmp.Or(err, view.Ending().Err(), signin.PersistRunning(finishing, board, view.Used()))
 		}),
 	}
 	cmd.Flags().StringVar(&opts.Tab, "tab", "", "show this tab, by its id or the start of it")

@@ -2,8 +2,10 @@ package cli_test
 
 import (
 	"net/http"
+	"slices"
 	"testing"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
 	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/signin/signintest"
@@ -26,6 +28,13 @@ func TestViewFollowsSessionsThroughARestart(t *testing.T) {
 	const shownOwner = `.tab[aria-current="true"] small`
 	person.Sees("#address", site.Provider+"/login")
 	person.Sees(shownOwner, "default")
+	type client struct {
+		Kind string
+		PID  int
+	}
+	if clients := bptest.JSON[[]client](user, "clients"); !slices.Contains(clients, client{"view", view.cmd.Process.Pid}) {
+		t.Errorf("the view is not among the clients %v", clients)
+	}
 
 	user.Run("open", site.Provider+"/whoami", "--session", "helper")
 	person.Sees(shownOwner, "helper")
