@@ -200,7 +200,8 @@ func (r *Registry) CloseBeforeStop(ctx context.Context) error {
 }
 
 func (r *Registry) closeUnwatched(ctx context.Context, open []devtools.Target, due []string) error {
-	due = slices.DeleteFunc(due, func(id string) bool { return r.isWatched(ctx, id) })
+	due = slices.DeleteFunc(due, func(id string) bool { return !isOpen(open, id) })
+	due = slices.DeleteFunc(due, func(id string) bool { return r.isWatched(ctx, id, id == open[0].ID) })
 	if len(due) == len(open) && len(due) > 0 { // a browser that someone else started would quit with its last tab
 		due = due[1:]
 	}
@@ -211,11 +212,11 @@ func (r *Registry) closeUnwatched(ctx context.Context, open []devtools.Target, d
 }
 
 // isWatched reports whether a person may have the tab in front of them. In a window, one that does not answer counts.
-func (r *Registry) isWatched(ctx context.Context, id string) bool {
+func (r *Registry) isWatched(ctx context.Context, id string, usedLast bool) bool {
 	if r.options.Viewed != nil && r.options.Viewed(id) {
 		return true
 	}
-	if r.options.Headless {
+	if r.options.Headless || r.options.Remote && !usedLast {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)

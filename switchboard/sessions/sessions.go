@@ -34,6 +34,8 @@ type Options struct {
 	Page func() page.Options
 	// Headless says that no person can have a tab in front of them in a window.
 	Headless bool
+	// Remote says that bp cannot tell whether there are windows. Only the tab that was used last then counts as in front.
+	Remote bool
 	// Viewed reports whether a live view shows the tab. It may be nil.
 	Viewed func(id string) bool
 }

@@ -22,9 +22,10 @@ import (
 type HostOptions struct {
 	// Browser stays good for as long as the host is used.
 	Browser *devtools.Endpoint
-	// Dir, Headless and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
+	// Dir, Headless, Remote and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
 	Dir           string
 	Headless      bool
+	Remote        bool
 	Viewed        func(tab string) bool
 	OwnsDownloads func() bool
 }
@@ -43,7 +44,7 @@ type Host struct {
 func NewHost(options HostOptions) *Host {
 	h := &Host{ownsDownloads: options.OwnsDownloads}
 	h.Sessions = sessions.Open(sessions.Options{
-		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Viewed: options.Viewed,
+		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Remote: options.Remote, Viewed: options.Viewed,
 		Page: func() page.Options { return *h.pageOptions.Load() },
 	})
 	return h
