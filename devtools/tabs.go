@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func (e *Endpoint) Tabs(ctx context.Context) ([]Target, error) {
 // FindTab picks the tab whose id is, or alone starts with, idPrefix.
 func FindTab(tabs []Target, idPrefix string) (Target, error) {
 	if idPrefix == "" {
-		return Target{}, fault.Usage.Errorf("the tab id is empty; `bp tabs` lists the ids")
+		return Target{}, fault.Advise(fault.Usage.Errorf("the tab id is empty"), "%s lists the ids", fault.Run("tabs"))
 	}
 	var matches []Target
 	for _, tab := range tabs {
@@ -85,12 +86,16 @@ func FindTab(tabs []Target, idPrefix string) (Target, error) {
 	}
 	switch len(matches) {
 	case 0:
-		return Target{}, fmt.Errorf("%w %q; `bp tabs` lists the open ones", ErrNoTarget, idPrefix)
+		return Target{}, noSuchTab(idPrefix)
 	case 1:
 		return matches[0], nil
 	default:
 		return Target{}, fault.Usage.Errorf("%d tabs have an id that starts with %q; give more of it", len(matches), idPrefix)
 	}
+}
+
+func noSuchTab(id string) error {
+	return fault.Advise(fmt.Errorf("%w %q", ErrNoTarget, id), "%s lists the open ones", fault.Run("tabs"))
 }
 
 // OpenTab opens an address from NormalizeURL in a new front tab. It does not wait for the page.
@@ -105,7 +110,7 @@ func (e *Endpoint) OpenTab(ctx context.Context, address string) (Target, error) 
 	if err := e.decode(newPath, reply, &tab); err != nil {
 		return Target{}, err
 	}
-	if tab.URL == BlankPage && address != BlankPage {
+	if cmp.Or(tab.URL, BlankPage) == BlankPage && address != BlankPage {
 		// This is the browser's only sign that it could not read the address.
 		return Target{}, errors.Join(fault.Usage.Errorf("the browser cannot read %q as a URL; check it for typos", address), e.CloseTabs(ctx, tab.ID))
 	}
@@ -181,7 +186,7 @@ func (e *Endpoint) tellTab(ctx context.Context, verbPath, id string) error {
 	case err != nil || reply.Status == http.StatusOK:
 		return err
 	case isNoSuchTarget(reply):
-		return fmt.Errorf("%w %q; `bp tabs` lists the open ones", ErrNoTarget, id)
+		return noSuchTab(id)
 	default:
 		return e.refused("the request for "+verbPath+id, reply)
 	}

@@ -9,8 +9,11 @@ import (
 	"bp/internal/secrets"
 )
 
-// maxBatch is the most commands that one batch runs.
-const maxBatch = 1000
+// The most commands that one batch runs. An agent gets all their results in one reply.
+const (
+	maxBatch      = 1000
+	maxAgentBatch = 50
+)
 
 // BatchStep is a command of a batch that was begun.
 type BatchStep struct {
@@ -35,8 +38,12 @@ func BatchLines(text string) (lines []string) {
 // Batch checks all the commands, which are quoted as in a shell, and then runs them until one fails.
 // The error has that command's kind, and says which ones ran. It quotes no argument, since one may be a password.
 func (c *Client) Batch(ctx context.Context, lines []string) ([]BatchStep, error) {
-	if len(lines) == 0 || len(lines) > maxBatch {
-		return nil, fault.Usage.Errorf("a batch takes from 1 to %d commands, not %d", maxBatch, len(lines))
+	most := maxBatch
+	if c.Agent != nil {
+		most = maxAgentBatch
+	}
+	if len(lines) == 0 || len(lines) > most {
+		return nil, fault.Usage.Errorf("a batch takes from 1 to %d commands, not %d", most, len(lines))
 	}
 	c.Stdout = nil // a file there would be mixed with the other steps' output
 	commands := make([]*Command, len(lines))

@@ -217,7 +217,7 @@ func (c *Client) runSome(ctx context.Context, commands []*Command, deadline time
 // reach finds the profile, prepares the first command of a request, and launches the browser if that command may.
 func (c *Client) reach(ctx context.Context, first *Command, deadline time.Time) (request Request, err error) {
 	if deadline.IsZero() {
-		deadline = time.Now().Add(page.DefaultTimeout + c.Board.Config.LaunchTimeout)
+		deadline = time.Now().Add(c.Board.StartTimeout())
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()

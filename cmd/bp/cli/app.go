@@ -16,9 +16,6 @@ import (
 	"bp/switchboard/sessions"
 )
 
-// defaultTimeout is the deadline of a command without --timeout. One that may launch gets launch_timeout on top.
-const defaultTimeout = 30 * time.Second
-
 // app is what every command is handed: the streams and the flags that all share.
 type app struct {
 	stdin          io.Reader
@@ -87,9 +84,9 @@ func (a *app) run(do work) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return a.runWithBoard(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			if a.timeout == 0 {
-				deadline := defaultTimeout
+				deadline := switchboard.DefaultTimeout
 				if cmd.Flags().Lookup("headless") != nil {
-					deadline += board.Config.LaunchTimeout
+					deadline = board.StartTimeout()
 				}
 				var cancel context.CancelFunc
 				ctx, cancel = context.WithTimeout(ctx, deadline)

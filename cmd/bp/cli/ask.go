@@ -36,7 +36,7 @@ output is a link to the live view, to pass on. Done is exit 0, and Cancel is exi
 }
 
 func (a *app) ask(ctx context.Context, board *switchboard.Board, opts signin.AskOptions) error {
-	starting, cancel := context.WithTimeout(ctx, defaultTimeout)
+	starting, cancel := context.WithTimeout(ctx, switchboard.DefaultTimeout)
 	defer cancel()
 	browser, err := a.connect(starting, board)
 	if err != nil {
@@ -56,7 +56,7 @@ func (a *app) ask(ctx context.Context, board *switchboard.Board, opts signin.Ask
 	case <-ctx.Done():
 	}
 
-	finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+	finishing, cancel := board.ToFinish(ctx)
 	defer cancel()
 	done, err := request.Finish(finishing)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bp/switchboard"
 	"bp/switchboard/doctor"
 )
 
@@ -27,7 +28,7 @@ The exit code is 1 if there is a problem, and 0 if there are at most warnings.`,
 			if err != nil {
 				return err
 			}
-			ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(a.timeout, defaultTimeout))
+			ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(a.timeout, switchboard.DefaultTimeout))
 			defer cancel()
 			findings := doctor.Examine(ctx, paths)
 			if ctx.Err() != nil { // a browser that was given no time to answer is not mute

@@ -4,16 +4,12 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"bp/switchboard"
 	"bp/switchboard/signin"
 )
-
-// finishTimeout covers a flush, a restart and a health check.
-const finishTimeout = 2 * time.Minute
 
 func newLoginCmd(a *app) *cobra.Command {
 	var opts signin.LoginOptions
@@ -40,7 +36,7 @@ cookies on disk, returns the browser to its configured mode, and exits 4 if you 
 }
 
 func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.LoginOptions) error {
-	starting, cancel := context.WithTimeout(ctx, defaultTimeout+board.Config.LaunchTimeout)
+	starting, cancel := context.WithTimeout(ctx, board.StartTimeout())
 	defer cancel()
 	profile, err := board.ProfileOrFirst(starting, a.profile)
 	if err != nil {
@@ -67,7 +63,7 @@ func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.L
 	}
 
 	a.noticef("Saving the login...")
-	finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout+board.Config.LaunchTimeout)
+	finishing, cancel := board.ToFinish(ctx)
 	defer cancel()
 	outcome, err := login.Finish(finishing)
 	if err != nil {

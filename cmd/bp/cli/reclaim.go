@@ -84,7 +84,7 @@ func withDeadline(ctx context.Context, step func(context.Context) error) error {
 	if _, given := ctx.Deadline(); given {
 		return step(ctx)
 	}
-	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, switchboard.DefaultTimeout)
 	defer cancel()
 	return step(ctx)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -20,11 +21,14 @@ import (
 func newVerbCmd(a *app, verb *verbs.Verb) *cobra.Command {
 	command := verb.Command()
 	cmd := &cobra.Command{
-		Use: command.Usage(), Aliases: verb.Aliases, Short: verb.Short, Long: verb.Long, Example: verb.Example, Args: asInUsage,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		Use: command.Usage(), Aliases: verb.Aliases, Short: verb.Short, Long: verb.Long, Example: verb.Example,
+		Args: func(cmd *cobra.Command, args []string) error {
 			if err := command.SetArguments(args); err != nil {
-				return err
+				return cmp.Or(asInUsage(cmd, args), err) // that one knows the common slips of a shell
 			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			client, err := a.client(cmd.Context())
 			if err != nil {
 				return err

@@ -47,7 +47,7 @@ The link is the first line of standard output. Whoever has it can drive the brow
 			case <-ctx.Done():
 			}
 			view.Close()
-			finishing, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+			finishing, cancel := board.ToFinish(ctx)
 			defer cancel()
 			return cmp.Or(err, view.Ending().Err(), signin.PersistRunning(finishing, board, view.Used()))
 		}),
@@ -60,7 +60,7 @@ The link is the first line of standard output. Whoever has it can drive the brow
 }
 
 func (a *app) serveView(ctx context.Context, board *switchboard.Board, opts signin.ViewOptions, all bool) (view *liveview.Server, subject string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, switchboard.DefaultTimeout)
 	defer cancel()
 	if all {
 		view, err = signin.ViewAll(ctx, board, opts)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"bp/switchboard"
 	"bp/switchboard/liveview"
 	"bp/switchboard/signin"
 )
@@ -85,7 +86,7 @@ func (c *call) endRequest(request *signin.Request) error {
 }
 
 func finishRequest(ctx context.Context, request *signin.Request) (done bool, err error) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), finishTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), switchboard.FinishTimeout)
 	defer cancel()
 	return request.Finish(ctx)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bp/devtools/page"
 	"bp/internal/fault"
 	"bp/internal/plaintext"
 	"bp/internal/secrets"
@@ -102,9 +101,9 @@ type deadline struct {
 
 // limit bounds the rest of the call. One that may launch a browser gets launch_timeout on top of the usual time.
 func (c *call) limit(asked deadline, mayLaunch bool) {
-	length := page.DefaultTimeout
+	length := switchboard.DefaultTimeout
 	if mayLaunch {
-		length += c.board.Config.LaunchTimeout
+		length = c.board.StartTimeout()
 	}
 	if length = cmp.Or(c.Timeout, length); asked.Timeout > 0 {
 		length = seconds(asked.Timeout)

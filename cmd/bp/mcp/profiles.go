@@ -182,8 +182,10 @@ type startArgs struct {
 func browserStart(c *call, args startArgs) error {
 	c.limit(deadline{}, true)
 	mode := switchboard.AsConfigured
-	if args.Headful != nil {
-		mode = map[bool]switchboard.Mode{true: switchboard.Headed, false: switchboard.Headless}[*args.Headful]
+	if args.Headful != nil && *args.Headful {
+		mode = switchboard.Headed
+	} else if args.Headful != nil {
+		mode = switchboard.Headless
 	}
 	browser, err := c.start(mode)
 	if err == nil && !browser.Launched {
@@ -202,8 +204,10 @@ func browserStop(c *call, _ struct{}) error {
 		return errors.New("the user may be signing in; call login_finish first")
 	}
 	stopped, err := c.board.Stop(c.ctx, profile)
-	if err == nil {
-		c.sayf("%s", map[bool]string{true: "stopped the browser", false: "the browser was not running"}[stopped])
+	if err == nil && stopped {
+		c.sayf("stopped the browser")
+	} else if err == nil {
+		c.sayf("the browser was not running")
 	}
 	return err
 }

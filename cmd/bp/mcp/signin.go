@@ -11,9 +11,6 @@ import (
 	"bp/switchboard/signin"
 )
 
-// finishTimeout leaves time for a restart and a check of the site.
-const finishTimeout = 2 * time.Minute
-
 func signInTools() []tool {
 	return []tool{
 		define("login_begin", adds, "Hand a sign-in to the user: opens url (default: the profile's health page, else Google) in a window, or gives a link to pass on. Returns at once.", loginBegin),
@@ -36,7 +33,7 @@ func (c *call) pendingLogin() (login *pendingLogin) {
 
 // abandon saves what the user may have done before the client left, but starts no browser for that.
 func (l *pendingLogin) abandon(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, finishTimeout)
+	ctx, cancel := l.board.ToFinish(ctx)
 	defer cancel()
 	if l.board.Status(ctx, l.Browser.Profile).State == switchboard.Running {
 		_, _ = l.Finish(ctx)
@@ -125,8 +122,7 @@ func loginFinish(c *call, args finishArgs) error {
 	}
 	c.progress.report("Saving the login", 0)
 	c.guardNewTabs() // the agent's address may be loaded again, to confirm the sign-in
-	// A login is not lost because the agent stopped waiting for it.
-	saving, cancel := context.WithTimeout(context.WithoutCancel(c.ctx), finishTimeout+c.board.Config.LaunchTimeout)
+	saving, cancel := c.board.ToFinish(c.ctx)
 	defer cancel()
 	outcome, err := login.Finish(saving)
 	if err != nil {
