@@ -10,6 +10,7 @@ import (
 
 	"bp/devtools"
 	"bp/internal/fault"
+	"bp/internal/peer"
 	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
@@ -112,7 +113,10 @@ func taken(port, pid int) Status {
 // identify ties a browser that no record describes to the data folder, through
 // the process that holds the port. Nothing that the browser says is taken on trust.
 func (l Local) identify(ctx context.Context, port int, recorded Instance, version devtools.Version) Status {
-	pid := process.Listener(ctx, port)
+	pid, err := peer.Listener(port)
+	if err != nil {
+		return Status{State: Foreign, Err: fault.NoBrowser.Errorf("a browser answers on the port of %q, but bp %w", l.Name, err)}
+	}
 	id, alive := process.Identify(pid)
 	if !alive || !datadir.IsRunBy(l.DataDir, pid) {
 		return taken(port, pid)

@@ -30,7 +30,11 @@ func lookUp(from, to netip.AddrPort) (Peer, error) {
 	if errors.Is(err, unix.ENOENT) {
 		return Peer{}, ErrGone
 	} else if err != nil {
-		return Peer{}, fmt.Errorf("sock_diag: %w", err)
+		found, tableErr := lookUpInTable(from, to)
+		if tableErr != nil {
+			return Peer{}, fmt.Errorf("sock_diag: %w; /proc/net: %w", err, tableErr)
+		}
+		return found, nil
 	}
 	// A closed socket is said to be root's, and with none the kernel may answer with a listener.
 	inode := binary.NativeEndian.Uint32(reply[replyInode:])

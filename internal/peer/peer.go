@@ -69,3 +69,16 @@ func (p Peer) UserName() string {
 	}
 	return p.User
 }
+
+// Listener returns the process that answers on 127.0.0.1:port. It is 0 if there
+// is none that this user may see. It reads every process's sockets, so it is slow.
+func Listener(port int) (pid int, err error) {
+	found, err := listenerOn(port)
+	if err != nil {
+		return 0, fmt.Errorf("cannot tell which program listens on port %d: %w", port, err)
+	}
+	if found == (Peer{}) {
+		return 0, nil
+	}
+	return PIDs([]Peer{found})[0], nil
+}

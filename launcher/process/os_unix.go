@@ -52,6 +52,9 @@ func Group(pid int) int {
 	return group
 }
 
+// Leads reports whether pid is this detached process, or one that it started.
+func (id ID) Leads(pid int) bool { return Group(pid) == id.PID }
+
 // WaitGroup reports whether every process of a group ended within patience.
 func WaitGroup(ctx context.Context, group int, patience time.Duration) bool {
 	if group <= 1 || syscall.Kill(-group, 0) != nil {

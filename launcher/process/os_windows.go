@@ -40,5 +40,14 @@ func (id ID) Kill() {
 // Group returns 0, since Windows has no process groups to wait for.
 func Group(int) int { return 0 }
 
+// Leads reports whether pid is this detached process, or one that it started.
+func (id ID) Leads(pid int) bool {
+	const deepest = 8 // reused pids can make a circle of parents
+	for depth := 0; pid != id.PID && pid != 0 && depth < deepest; depth++ {
+		pid = Parent(pid)
+	}
+	return pid == id.PID
+}
+
 // WaitGroup has nothing to wait for.
 func WaitGroup(context.Context, int, time.Duration) bool { return true }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	psnet "github.com/shirou/gopsutil/v4/net"
+	"bp/internal/peer"
 )
 
 // ID names one process for good: a pid alone is reused.
@@ -69,24 +69,12 @@ func Find(matches func(commandLine string) bool) int {
 	return 0
 }
 
-// Listener returns the process that answers on 127.0.0.1:port, or 0 if it
-// cannot be seen. It reads every process's sockets, so it is slow.
+// Listener returns the process that answers on 127.0.0.1:port, or 0 if that cannot be told.
+// It is for naming a port's holder in a message. A guard asks peer.Listener, and refuses on its error.
 func Listener(ctx context.Context, port int) int {
 	if ctx.Err() != nil {
 		return 0
 	}
-	sockets, _ := psnet.ConnectionsWithoutUidsWithContext(ctx, "tcp")
-	wildcard := 0
-	for _, socket := range sockets {
-		if socket.Status != "LISTEN" || int(socket.Laddr.Port) != port {
-			continue
-		}
-		switch socket.Laddr.IP {
-		case "127.0.0.1":
-			return int(socket.Pid)
-		case "0.0.0.0", "::", "*":
-			wildcard = int(socket.Pid)
-		}
-	}
-	return wildcard
+	pid, _ := peer.Listener(port)
+	return pid
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"bp/internal/peer"
 	"bp/launcher"
 	"bp/launcher/process"
 )
@@ -52,7 +53,7 @@ func Open(ctx context.Context, command Command) (*Tunnel, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := t.checkListener(ctx, port); err != nil {
+	if err := t.checkListener(port); err != nil {
 		t.Close()
 		return nil, err
 	}
@@ -133,9 +134,12 @@ func (t *Tunnel) Close() {
 
 // checkListener makes sure that no other program, least of all another browser,
 // took the port while the command was starting. Another user's, as docker's is, cannot be seen.
-func (t *Tunnel) checkListener(ctx context.Context, port int) error {
-	pid := process.Listener(context.WithoutCancel(ctx), port)
-	if pid == 0 || process.Group(pid) == process.Group(t.id.PID) {
+func (t *Tunnel) checkListener(port int) error {
+	pid, err := peer.Listener(port)
+	if err != nil {
+		return err
+	}
+	if pid == 0 || t.id.Leads(pid) {
 		return t.Err()
 	}
 	return fmt.Errorf("port %d was opened by %s, which is not %s or its child; try again, and keep the command from handing the port to a daemon",

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"bp/devtools"
+	"bp/internal/peer"
 	"bp/launcher/process"
 )
 
@@ -36,14 +35,14 @@ func (l *listeners) controlsBrowser(port int) (bool, error) {
 	if known, ok := l.byPort[port]; ok && (time.Now().Before(known.expires) || known.process.Alive()) {
 		return known.controls, nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), devtools.StepTimeout)
-	defer cancel()
+	pid, err := peer.Listener(port)
+	if err != nil {
+		return false, fmt.Errorf("bp %w", err)
+	}
 	found := listener{expires: time.Now().Add(unseenFor)}
-	if pid := process.Listener(ctx, port); pid != 0 {
+	if pid != 0 {
 		id, _ := process.Identify(pid)
 		found = listener{process: id, controls: isBP(pid) || isBrowserOn(pid, port) || isTunnel(pid)}
-	} else if ctx.Err() != nil {
-		return false, fmt.Errorf("bp could not tell in time what listens on port %d; try again", port)
 	}
 	if l.byPort == nil {
 		l.byPort = map[int]listener{}

@@ -2,13 +2,6 @@
 
 package peer
 
-import (
-	"errors"
-	"net/netip"
-)
-
-func lookUp(_, _ netip.AddrPort) (Peer, error) { return Peer{}, errors.ErrUnsupported }
-
 // PIDs returns each peer's process, or 0 if it cannot be seen.
 func PIDs(peers []Peer) []int {
 	pids := make([]int, len(peers))
