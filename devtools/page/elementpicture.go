@@ -98,5 +98,8 @@ func (p *picture) expose(element found, from point) (part exposed, err error) {
 			}
 		}
 	}
-	return part, nil
+	if p.page.Pinch != 1 { // the enlarged part of the window may have moved
+		err = p.top.decode(p.top.evaluate(measurePage), &p.page)
+	}
+	return part, err
 }

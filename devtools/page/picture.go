@@ -73,17 +73,16 @@ func (p *picture) drawWindow(area, part box) error {
 	if err != nil {
 		return err
 	}
-	corner := p.page.Window.from(area)
-	return p.draw(png, point{X: corner.X, Y: corner.Y}, p.ratio, part.from(area))
+	return p.draw(png, p.page.Window.from(area), p.ratio, part.from(area))
 }
 
-func (p *picture) draw(png []byte, corner point, ratio float64, part box) error {
+func (p *picture) draw(png []byte, area box, ratio float64, part box) error {
 	if p.canvas == 0 {
 		if err := p.top.call(&p.canvas, "newPicture", p.Width, p.Height, p.ratio*p.scale); err != nil {
 			return err
 		}
 	}
-	return p.top.call(nil, "drawPart", p.canvas, png, corner, ratio, part)
+	return p.top.call(nil, "drawPart", p.canvas, png, area, ratio, part)
 }
 
 func (p *picture) finish() error {

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"math"
 	"path/filepath"
@@ -116,6 +117,9 @@ func (r *run) screenshot(framing Framing, image *Image) error {
 		return err
 	}
 	*image = p.Image
+	if header := image.Data; image.Format == "png" && len(header) >= 24 { // the browser has the last word on the size
+		image.Width, image.Height = int(binary.BigEndian.Uint32(header[16:])), int(binary.BigEndian.Uint32(header[20:]))
+	}
 	image.Note = strings.Join(p.notes, "; ")
 	if framing.Target != "" { // scrolling may have loaded more frames
 		if err := top.vetFrames(); err != nil {
@@ -165,7 +169,7 @@ func (p *picture) takePage() error {
 	}
 	png, err := p.capture(args)
 	if err == nil {
-		err = p.draw(png, point{}, p.ratio*p.scale, box{Width: shown.Width, Height: shown.Height})
+		err = p.draw(png, shown.from(shown), p.ratio*p.scale, shown.from(shown))
 	}
 	if err != nil {
 		return err

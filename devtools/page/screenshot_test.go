@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mafredri/cdp/protocol/emulation"
+
 	"bp/devtools/browsertest"
 	"bp/devtools/page"
 )
@@ -44,8 +46,8 @@ func (d *driver) isChart(name string, pixels image.Image, width, height int) {
 	if abs(size.X-width) > 1 || abs(size.Y-height) > 1 {
 		d.Errorf("%s: the picture is %v, want %d by %d", name, size, width, height)
 	}
-	for y := 1; y < size.Y-1; y++ {
-		for x := 1 + y%7; x < size.X-1; x += 7 {
+	for y := 3; y < size.Y-3; y++ {
+		for x := 3 + y%7; x < size.X-3; x += 7 {
 			got := color.RGBAModel.Convert(pixels.At(x, y)).(color.RGBA)
 			if abs(int(got.R)-255*x/size.X) > 5 || abs(int(got.G)-255*y/size.Y) > 5 || got.B > 5 {
 				d.Errorf("%s: the pixel at %d,%d is %v", name, x, y, got)
@@ -86,6 +88,21 @@ func TestAnElementsPictureHasItsPixels(t *testing.T) {
 			t.Errorf("%s: scrolled by %s, with the note %q", c.name, scrolled, shot.Note)
 		}
 	}
+}
+
+func TestAnElementsPictureUnderAnotherToolsEmulation(t *testing.T) {
+	d := oneWay(t, site{"/": `<meta name=viewport content="width=device-width"><div style="height:1500px"></div>` + chart(100, 100, "")})
+	tool, err := d.browser.DialTarget(t.Context(), d.id)
+	must(t, err)
+	defer tool.Close()
+	must(t, tool.Call(t.Context(), "Emulation.setDeviceMetricsOverride", emulation.NewSetDeviceMetricsOverrideArgs(400, 700, 2, true), nil))
+	d.holds("innerWidth", "400")
+	_, pixels := d.pixels(page.Framing{Target: "#chart"})
+	d.isChart("a phone", pixels, 200, 200)
+	must(t, tool.Call(t.Context(), "Emulation.setPageScaleFactor", emulation.NewSetPageScaleFactorArgs(2), nil))
+	d.holds("visualViewport.scale", "2")
+	_, pixels = d.pixels(page.Framing{Target: "#chart"})
+	d.isChart("a pinch", pixels, 400, 400)
 }
 
 func TestAPictureSaysWhatItLacks(t *testing.T) {

@@ -76,6 +76,11 @@ function distanceIntoView(view, port, [axis, size]) {
   return toStart < 0 ? toStart : Math.max(0, Math.min(toStart, Math.ceil(toEnd)));
 }
 
+/** @param {Element} pane */
+function rememberScrolling(pane) {
+  if (!scrolledPanes.has(pane)) scrolledPanes.set(pane, { left: pane.scrollLeft, top: pane.scrollTop });
+}
+
 /** Scrolls each pane around an element, and the window, so that as much of a part shows as can. @param {Element} el @param {Part} part @returns {Part} */
 function exposePart(el, part) {
   const page = document.scrollingElement ?? document.documentElement;
@@ -88,7 +93,7 @@ function exposePart(el, part) {
       const [down, across] = AXES.map((along) => distanceIntoView(part.view, port, along));
       const before = el.getBoundingClientRect();
       const scroller = pane ?? page;
-      if (!scrolledPanes.has(scroller)) scrolledPanes.set(scroller, { left: scroller.scrollLeft, top: scroller.scrollTop });
+      rememberScrolling(scroller);
       scroller.scrollBy({ left: Math.floor(across / scaleX + 0.01), top: Math.floor(down / scaleY + 0.01), behavior: "instant" });
       const after = el.getBoundingClientRect();
       const dx = after.x - before.x;
@@ -103,6 +108,11 @@ function exposePart(el, part) {
 /** Shows an element from a point in it on. @param {Element} el @param {Point} from as shares of its width and height */
 function expose(el, from) {
   if (!isShown(el)) throw new Refusal(describe(el) + " is not visible", true);
+  if (Number(visualViewport?.scale) > 1 && !from.x && !from.y) {
+    // Nothing else moves the part of the window that a pinch has enlarged.
+    [...clippersOf(el), document.scrollingElement ?? el].forEach(rememberScrolling);
+    el.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  }
   const whole = pictureBoxOf(el);
   const view = overlap(whole, shifted(whole, from.x * whole.width, from.y * whole.height));
   return { ...exposePart(el, { whole, view, scrolled: false }), hides: hiddenByScrolling(el) };

@@ -18,20 +18,22 @@ function newPicture(width, height, scale) {
 
 /**
  * Draws a part of a screenshot. The boxes are in CSS pixels from the picture's corner.
- * @param {number} handle @param {string} png in base64 @param {Point} corner of the screenshot @param {number} ratio its pixels for each CSS pixel @param {Box} part
+ * @param {number} handle @param {string} png in base64 @param {Box} area what it shows @param {number} ratio its pixels for each CSS pixel @param {Box} part
  */
-async function drawPart(handle, png, corner, ratio, part) {
+async function drawPart(handle, png, area, ratio, part) {
   const { context, scale } = pictures.get(handle);
   const binary = atob(png);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
   const shot = await createImageBitmap(new Blob([bytes]));
+  // While another tool emulates a device, the screenshot does not have the ratio that the page is told.
+  if (Math.abs(shot.width / (area.width * ratio) - 1) > 0.05) ratio = shot.width / area.width;
   const [left, top, right, bottom] = [part.x, part.y, part.x + part.width, part.y + part.height].map((edge) => Math.round(edge * scale));
   context.save();
   context.beginPath();
   context.rect(left, top, right - left, bottom - top);
   context.clip();
-  context.drawImage(shot, Math.round(corner.x * scale), Math.round(corner.y * scale), (shot.width * scale) / ratio, (shot.height * scale) / ratio);
+  context.drawImage(shot, Math.round(area.x * scale), Math.round(area.y * scale), (shot.width * scale) / ratio, (shot.height * scale) / ratio);
   context.restore();
   shot.close();
   return true;
