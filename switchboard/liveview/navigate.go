@@ -22,10 +22,13 @@ func (t *tab) trackNavigation(conn *devtools.Conn, event devtools.Event) {
 	t.view.update(func() {
 		switch event.Method {
 		case "Page.frameStartedLoading":
-			t.Loading = true
+			t.Loading, t.navigating = true, true
 		case "Page.frameStoppedLoading":
-			t.Loading = false
+			t.Loading, t.navigating = false, false
+			t.retryScreencast()
 		case "Page.frameNavigated":
+			t.navigating = false
+			t.retryScreencast()
 			t.prompts, t.Trouble, t.Cursor, t.Field = nil, "", "", ""
 			maps.DeleteFunc(t.documents, func(d document, _ struct{}) bool { return d.conn == conn })
 		}

@@ -25,8 +25,8 @@ type prompt struct {
 	Choice  json.RawMessage `json:"choice,omitempty"`
 	Files   *fileRequest    `json:"files,omitempty"`
 
-	agents bool // an agent caused it, so the view's end leaves it to that agent
-	settle func(context.Context, answer)
+	byAgent bool // an agent caused it, so the view's end leaves it to that agent
+	settle  func(context.Context, answer)
 }
 
 // answer is the person's reply to a prompt. Its zero value cancels.
@@ -52,8 +52,8 @@ func (t *tab) ask(p *prompt) {
 	b.update(func() {
 		b.promptID++
 		p.ID, t.prompts = b.promptID, append(t.prompts, p)
-		p.agents = b.task == nil && !t.personActedWithin(navigationLife)
-		if !p.agents && b.shown != t {
+		p.byAgent = b.task == nil && !t.personActedWithin(navigationLife)
+		if !p.byAgent && b.shown != t {
 			b.pick(t.id) // a dialog also blocks the other tabs of its site
 		}
 	})
@@ -100,7 +100,7 @@ func (t *tab) cancelPrompts(ctx context.Context) {
 	var open []*prompt
 	t.view.update(func() { open, t.prompts = t.prompts, nil })
 	for _, p := range slices.Backward(open) {
-		if !p.agents {
+		if !p.byAgent {
 			p.settle(ctx, answer{})
 		}
 	}

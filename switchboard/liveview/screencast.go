@@ -63,7 +63,7 @@ func (b *browserView) applyScreencast() {
 // wake makes a tab draw and hold the focus although it is behind others. It needs the view's lock.
 // The call crashes the renderer if it races a navigation, so it waits for a quiet moment.
 func (t *tab) wake() *devtools.Pending {
-	if t.awake || !t.ready || t.Loading || t.view.popups[t.id] {
+	if t.awake || !t.ready || t.navigating || t.view.popups[t.id] {
 		return nil
 	}
 	t.awake = true
@@ -108,6 +108,13 @@ func (b *browserView) startScreencast() {
 			}
 		})
 	})
+}
+
+// retryScreencast cuts short the wait for a first frame, once the tab has a document to draw.
+func (t *tab) retryScreencast() {
+	if cast := &t.view.cast; cast.tab == t && cast.frame == nil {
+		cast.restart.Reset(0)
+	}
 }
 
 func (t *tab) takeFrame(event devtools.Event) {

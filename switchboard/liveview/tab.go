@@ -20,15 +20,16 @@ type tab struct {
 	// historyOrder keeps an older reading of the history from replacing a newer one.
 	historyOrder sync.Mutex
 
-	conns     map[*devtools.Conn]struct{} // its own, and those of its cross-site frames
-	documents map[document]struct{}
-	prompts   []*prompt // unanswered; the newest is shown
-	ready     bool      // it has answered the view
-	hidden    bool      // it is behind another tab
-	awake     bool      // it draws and has the focus, wherever it is
-	layout    screenSize
-	relayout  *devtools.Pending // the last change of layout
-	person    personActivity
+	conns      map[*devtools.Conn]struct{} // its own, and those of its cross-site frames
+	documents  map[document]struct{}
+	prompts    []*prompt // unanswered; the newest is shown
+	ready      bool      // it has answered the view
+	navigating bool      // a new document is on its way
+	hidden     bool      // it is behind another tab
+	awake      bool      // it draws and has the focus, wherever it is
+	layout     screenSize
+	relayout   *devtools.Pending // the last change of layout
+	person     personActivity
 }
 
 // tabState is what a page is told of the shown tab.

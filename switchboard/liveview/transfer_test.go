@@ -10,10 +10,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"bp/devtools"
 	"bp/devtools/browsertest"
 	"bp/switchboard/liveview"
 	"bp/switchboard/liveview/liveviewtest"
@@ -91,6 +93,36 @@ func (r rig) attaching(t *testing.T) {
 	s.Attach(paths...)
 	s.expect("result.value", strings.Join(want, ", "))
 	s.WaitFor(`shade.hidden`)
+}
+
+func (r rig) inFrame(t *testing.T) {
+	s := r.open(t, r.site+"/plain.html")
+	s.Locate(r.remote.Endpoint, s.tab, "#plain")
+	browsertest.Eval[any](t, r.remote.Endpoint, s.tab, fmt.Sprintf(`new Promise(onload => plain.append(Object.assign(document.createElement("iframe"),
+		{onload, src: "%s/tools.html", style: "position: fixed; inset: 0; width: 500px; height: 400px; border: 0"}))).then(() => {})`, r.otherSite))
+	targets, err := r.remote.Targets(t.Context())
+	must(t, err)
+	framed := s
+	framed.tab = targets[slices.IndexFunc(targets, func(target devtools.Target) bool {
+		return target.Type == "iframe" && target.URL == r.otherSite+"/tools.html"
+	})].ID
+	click := func(selector string) {
+		s.ClickAt(s.OnScreen(liveviewtest.Middle(t, r.remote.Endpoint, framed.tab, selector)))
+	}
+
+	browsertest.Eventually(t, "the frame to take a click", func() bool { // a new frame may miss the first
+		click("#boxes input")
+		return browsertest.Eval[bool](t, r.remote.Endpoint, framed.tab, `document.activeElement.parentNode === boxes`)
+	})
+	s.Paste("246802")
+	framed.expect("code()", "246802")
+	click("#copy-event")
+	s.HasCopied("from the event")
+	file := filepath.Join(t.TempDir(), "a.txt")
+	must(t, os.WriteFile(file, []byte("a"), 0o600))
+	click("#attach")
+	s.Attach(file)
+	framed.expect("file.files[0]?.name", "a.txt")
 }
 
 func (r rig) downloading(t *testing.T) {

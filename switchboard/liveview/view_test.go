@@ -65,6 +65,7 @@ func TestView(t *testing.T) {
 	t.Run("phone", r.phone)
 	t.Run("clipboard", r.clipboard)
 	t.Run("attaching files", r.attaching)
+	t.Run("clipboard and files in another site's frame", r.inFrame)
 	t.Run("saving a download", r.downloading)
 	t.Run("dialogs", r.dialogs)
 	t.Run("a dialog during typing", r.dialogDuringTyping)
