@@ -141,6 +141,8 @@ type ConsoleOptions struct {
 	// Inspect asks the page for the contents of logged objects, and for errors from before
 	// the recording, even where the page might care. See inspect.go.
 	Inspect bool
+	// Allow vets the address that each message comes from. Nil allows all.
+	Allow func(address string) error
 }
 
 // Console is the messages of the tab's current page, oldest first.
@@ -172,9 +174,10 @@ func (m *Monitor) Console(ctx context.Context, options ConsoleOptions) Console {
 	} else if options.Inspect || result.Partial && m.mayInspectUnasked(ctx, result.Messages) {
 		result.Messages, result.Partial = m.inspect(ctx, result.Messages, since), false
 	}
-	if options.ErrorsOnly {
-		result.Messages = slices.DeleteFunc(result.Messages, func(message Message) bool { return message.Level != levelError })
-	}
+	result.Messages = slices.DeleteFunc(result.Messages, func(message Message) bool {
+		refused := options.Allow != nil && strings.HasPrefix(message.URL, "http") && options.Allow(message.URL) != nil
+		return refused || options.ErrorsOnly && message.Level != levelError
+	})
 	for i, message := range result.Messages {
 		result.Messages[i] = message.masked()
 	}

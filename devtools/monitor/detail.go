@@ -32,6 +32,8 @@ type Detail struct {
 type DetailOptions struct {
 	Reveal    bool // show cookies, authorization and passwords
 	BodyLimit int  // in bytes; 0 is for all that the browser has kept
+	// Allow vets the request's address. Nil allows all.
+	Allow func(address string) error
 }
 
 // Detail returns the request with that id. The bodies come from the page's process, which keeps only the latest.
@@ -49,6 +51,15 @@ func (m *Monitor) Detail(ctx context.Context, id string, options DetailOptions) 
 	maps.Copy(d.ResponseHeaders, recorded.responseHeaders())
 	m.mu.Unlock()
 
+	if options.Allow != nil {
+		address := r.url
+		if rest, isSocket := strings.CutPrefix(address, "ws"); isSocket {
+			address = "http" + rest
+		}
+		if err := options.Allow(address); err != nil {
+			return Detail{}, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, inspectLimit)
 	defer cancel()
 	if d.RequestBody = r.body; r.hasBody && r.body == "" {

@@ -1,6 +1,8 @@
 package monitor
 
 import (
+	"strings"
+
 	"github.com/mafredri/cdp/protocol/console"
 	"github.com/mafredri/cdp/protocol/log"
 	"github.com/mafredri/cdp/protocol/network"
@@ -84,7 +86,7 @@ func (m *Monitor) frameNavigated(s *source, frame page.Frame) {
 		m.requests.abandon(func(r *request) bool { return r.frame == frame.ID && r.loader != loader && r.kind != kindDocument })
 		return
 	}
-	m.mainFrame, m.sawPageLoad = frame.ID, true
 	m.console.clear()
-	m.requests.startPage(loader)
+	sawRequest := m.requests.startPage(loader)
+	m.mainFrame, m.sawPageLoad = frame.ID, sawRequest || !strings.HasPrefix(frame.URL, "http")
 }

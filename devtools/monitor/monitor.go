@@ -6,6 +6,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"maps"
@@ -171,15 +172,23 @@ func (m *Monitor) allSources() []*source {
 func (m *Monitor) flush(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 200*time.Millisecond)
 	defer cancel()
-	var replies []*devtools.Pending
+	briefly, cancelFrames := context.WithTimeout(ctx, 50*time.Millisecond) // an advertisement must not slow every action
+	defer cancelFrames()
+	replies := []*devtools.Pending{m.tab.Send(ctx, "Runtime.getIsolateId", nil)}
 	for _, s := range m.allSources() {
-		if s.hasDocuments() {
-			replies = append(replies, s.Send(ctx, "Runtime.getIsolateId", nil))
+		if s.kind == kindFrame {
+			replies = append(replies, s.Send(briefly, "Runtime.getIsolateId", nil))
 		}
 	}
 	for _, reply := range replies {
 		_ = reply.Wait(nil)
 	}
+}
+
+// PageURL returns the address of the tab's page, unmasked.
+func (m *Monitor) PageURL(ctx context.Context) (string, error) {
+	info, err := m.pageInfo(ctx)
+	return cmp.Or(info.URL, devtools.BlankPage), err
 }
 
 // pageInfo asks the browser about the tab, which works whatever state the page is in.

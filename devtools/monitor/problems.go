@@ -154,7 +154,7 @@ func (p problem) note(m *Monitor) error {
 	case p.request.kind == kindDocument && p.request.frame == m.mainFrame:
 		return nil
 	default:
-		return fault.Advise(say(fmt.Sprintf("request failed: %s %s: %s", r.Method, address, r.outcome())), "%s shows it", fault.Run("network", r.ID))
+		return fault.Advise(say(fmt.Sprintf("request failed: %s %s: %s (id %s)", r.Method, address, r.outcome(), r.ID)), "%s shows it", fault.Run("network", r.ID))
 	}
 }
 

@@ -214,10 +214,12 @@ func (l *requestLog) abandon(gone func(*request) bool) {
 }
 
 // startPage hides the requests of earlier pages from the list. Their ids still work, since a report may have named them.
-func (l *requestLog) startPage(loader network.LoaderID) {
+func (l *requestLog) startPage(loader network.LoaderID) (sawItsRequest bool) {
 	for _, r := range l.items {
 		r.earlier = r.earlier || r.loader != loader
+		sawItsRequest = sawItsRequest || !r.earlier
 	}
 	l.abandon(func(r *request) bool { return r.earlier })
 	l.dropped = 0
+	return sawItsRequest
 }

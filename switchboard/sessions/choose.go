@@ -21,10 +21,11 @@ type Use int
 
 // The uses of a tab.
 const (
-	NoTab   Use = iota // the command works in no tab
-	Reading            // picks the front tab that no other session holds
-	Acting             // refuses
-	Opening            // makes a new tab
+	NoTab       Use = iota // the command works in no tab
+	Reading                // picks the front tab that no other session holds
+	Acting                 // refuses
+	Opening                // makes a new tab
+	Configuring            // makes a new tab, but unlike Opening it stays in one that a read has picked
 )
 
 type heldTab struct {
@@ -62,6 +63,9 @@ func (s *Session) Tab(ctx context.Context, choice Choice) (*Tab, error) {
 		choice.notifyf("Since this session's last command, %s has taken or used its tab; the page may have changed.", visitor)
 	}
 	held := s.held()
+	if choice.Use == Configuring && held.id == "" {
+		choice.Use = Opening
+	}
 	if held.id != "" && (choice.Use != Opening || !held.borrowed) {
 		tab, err := s.attachCurrent(ctx, held.id)
 		if !errors.Is(err, devtools.ErrNoTarget) {
@@ -98,7 +102,7 @@ func (s *Session) Take(ctx context.Context, id string, notify func(fault.Message
 func (s *Session) attachCurrent(ctx context.Context, id string) (*Tab, error) {
 	tab, err := s.registry.attach(ctx, id)
 	if err == nil {
-		tab.Watch()
+		tab.Monitor()
 	}
 	return tab, err
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"sync"
 
+	"bp/devtools/monitor"
 	"bp/devtools/page"
 )
 
@@ -16,7 +17,9 @@ type Tab struct {
 	// Values holds what the verbs keep for this tab.
 	Values Values
 
-	registry *Registry
+	registry   *Registry
+	monitoring sync.Once
+	monitor    *monitor.Monitor
 	// The registry's mutex guards these.
 	commands int
 	settings map[string]bool

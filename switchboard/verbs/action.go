@@ -64,6 +64,7 @@ func (c *Call) Act(ctx context.Context, action page.Action, flags ActionFlags) e
 	default:
 		c.lookBefore(ctx, flags.QuietFlag)
 	}
+	c.beginAction(ctx)
 	outcome, err := c.Tab.Do(ctx, action, flags.answer())
 	return c.conclude(ctx, outcome, err, flags.QuietFlag)
 }
@@ -78,6 +79,7 @@ func (c *Call) conclude(ctx context.Context, outcome page.Outcome, err error, fl
 
 // reportOutcome tells what an action caused. It fails one that led an agent to a forbidden address.
 func (c *Call) reportOutcome(ctx context.Context, outcome *page.Outcome, err error) error {
+	c.addProblems(ctx, outcome)
 	refusal := c.closeForbiddenTabs(ctx, outcome)
 	if stopped := c.guard.TakeRefusal(); stopped != nil {
 		refusal = fmt.Errorf("the tab stays where it was: %w", stopped)

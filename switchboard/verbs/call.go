@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"bp/devtools/monitor"
 	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/policy"
@@ -26,6 +27,7 @@ type Call struct {
 	request      *Request
 	step         Step
 	guard        *policy.NavigationGuard
+	action       *monitor.Action
 	result       Result
 	encodeErr    error
 	sessionEnded bool

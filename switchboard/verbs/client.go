@@ -50,6 +50,10 @@ type Client struct {
 	Stdout io.Writer
 	// Terminal says that a person reads the output.
 	Terminal bool
+	// Confirm asks the caller whether to do something that cannot be undone. Only private verbs use it.
+	Confirm func(deed string) error
+	// AskPassword is set if a person would type standard input, and keeps that from being shown.
+	AskPassword func() (string, error)
 
 	profile *config.Profile
 	started bool

@@ -62,6 +62,7 @@ func useToAnswer(answer page.Answer) sessions.Use {
 }
 
 func (c *Call) answerDialog(ctx context.Context, answer page.Answer, flag QuietFlag) error {
+	c.beginAction(ctx)
 	outcome, err := c.Tab.Dismiss(ctx, answer)
 	return c.conclude(ctx, outcome, err, flag)
 }

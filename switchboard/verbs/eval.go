@@ -31,6 +31,7 @@ type eval struct {
 }
 
 func (a *eval) Run(ctx context.Context, c *Call) error {
+	c.beginAction(ctx)
 	outcome, err := c.Tab.Do(ctx, page.Eval{Script: a.Script}, a.answer())
 	err = c.reportOutcome(ctx, &outcome, err)
 	// Most scripts only read, so the page is not compared. The next action's report has what they changed.

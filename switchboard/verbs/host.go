@@ -37,6 +37,7 @@ type Host struct {
 	ownsDownloads func() bool
 	pageOptions   atomic.Pointer[page.Options] // from the latest request
 	addresses     policy.Addresses
+	grants        grantConnection
 	tidying       sync.Mutex
 }
 

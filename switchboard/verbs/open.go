@@ -15,7 +15,8 @@ func init() {
 URL may also be the path of a local file. A network error fails. An HTTP error status is reported.`,
 		Example: `  bp open example.com
   bp open --session research localhost:3000/docs
-  bp open ./dist/index.html`,
+  bp open ./dist/index.html
+  bp open staging.example.com --auth ann < password.txt`,
 		Tools: []Tool{{
 			Name: "navigate", Args: "url! accept timeout",
 			Description: "Load url in your tab (starting the browser if need be), or go through its history. Waits for the page and shows its start.",
@@ -25,15 +26,28 @@ URL may also be the path of a local file. A network error fails. An HTTP error s
 }
 
 type open struct {
-	URL string `arg:"URL"`
+	URL      string `arg:"URL"`
+	User     string `flag:"auth" help:"answer an HTTP password prompt as this user, with the password from standard input"`
+	Password string `param:"password"`
 	ActionFlags
 }
 
 func (a *open) Check(c *Client) (err error) {
-	a.URL, err = c.Address(a.URL)
+	if a.URL, err = c.Address(a.URL); err != nil || a.User == "" {
+		return err
+	}
+	if c.AskPassword != nil {
+		a.Password, err = c.AskPassword()
+	} else {
+		a.Password, err = c.ReadStdin()
+	}
 	return err
 }
 
 func (a *open) Run(ctx context.Context, c *Call) error {
-	return c.Act(ctx, page.Open{URL: a.URL}, a.ActionFlags)
+	open := func() error { return c.Act(ctx, page.Open{URL: a.URL}, a.ActionFlags) }
+	if a.User == "" {
+		return open()
+	}
+	return c.Tab.Monitor().WithPassword(ctx, a.URL, a.User, a.Password, open)
 }

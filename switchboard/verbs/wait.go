@@ -14,9 +14,10 @@ func init() {
 		Short: "Wait for a text, a URL or an element",
 		Long:  "Wait until every condition holds, across navigations, or fail at the deadline.",
 		Example: `  bp wait --text 'Order placed'
+  bp wait --idle
   bp wait --url /dashboard --gone .spinner --timeout 1m`,
 		Tools: []Tool{{
-			Name: "wait_for", Args: "text url selector gone timeout",
+			Name: "wait_for", Args: "text url selector gone idle timeout",
 			Description: "Wait until all the given conditions hold. Actions already wait for page loads.",
 		}},
 		New: func() Args { return &wait{} },
@@ -28,6 +29,7 @@ type wait struct {
 	URL      string `flag:"url" help:"the URL holds this text, or matches it whole if it has a *" hint:"the URL holds it"`
 	Selector string `flag:"selector" help:"this TARGET is visible" hint:"it is visible"`
 	Gone     string `flag:"gone" help:"this TARGET, or text, is no longer visible" hint:"text, ref or selector that must vanish"`
+	Idle     bool   `flag:"idle" help:"no request has been under way for half a second" hint:"the network is"`
 	ActionFlags
 }
 
@@ -36,10 +38,15 @@ func (a *wait) action() page.Wait {
 }
 
 func (a *wait) Check(*Client) error {
-	if a.action() == (page.Wait{}) {
+	if a.action() == (page.Wait{}) && !a.Idle {
 		return fault.Advise(fault.Usage.Errorf("there is nothing to wait for"), "give a condition, such as %s or %s", fault.Retry("text", ""), fault.Retry("url", ""))
 	}
 	return nil
 }
 
-func (a *wait) Run(ctx context.Context, c *Call) error { return c.Act(ctx, a.action(), a.ActionFlags) }
+func (a *wait) Run(ctx context.Context, c *Call) error {
+	if a.Idle {
+		return c.waitIdle(ctx, a.action(), a.ActionFlags)
+	}
+	return c.Act(ctx, a.action(), a.ActionFlags)
+}

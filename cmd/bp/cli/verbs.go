@@ -62,6 +62,8 @@ func (a *app) client(ctx context.Context) (*verbs.Client, error) {
 	return &verbs.Client{
 		Board: board, Session: a.session, Timeout: a.timeout, JSON: a.json,
 		Path: filepath.Abs, Stdin: a.stdin, Stdout: a.stdout, Terminal: isTerminal(a.stdout),
+		Confirm:     func(deed string) error { return a.askConsent(ctx, deed) },
+		AskPassword: a.passwordPrompt(ctx),
 		Profile: func(ctx context.Context, mayAdd bool) (*config.Profile, error) {
 			if mayAdd {
 				return board.ProfileOrFirst(ctx, a.profile)

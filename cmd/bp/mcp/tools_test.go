@@ -47,7 +47,7 @@ func TestToolList(t *testing.T) {
 			harmless = append(harmless, tool.Name)
 		}
 	}
-	if len(promised) > 0 || !slices.Equal(readOnly, []string{"browser_status", "page_snapshot", "screenshot", "wait_for"}) ||
+	if len(promised) > 0 || !slices.Equal(readOnly, []string{"browser_status", "console", "network", "page_snapshot", "screenshot", "wait_for"}) ||
 		!slices.Equal(harmless, []string{"ask", "browser_profile", "browser_start", "health_check", "login_begin", "login_finish", "navigate"}) {
 		t.Errorf("missing %v, read-only %v, not destructive %v", promised, readOnly, harmless)
 	}
