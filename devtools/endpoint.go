@@ -5,6 +5,8 @@ package devtools
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -55,10 +57,14 @@ func (e *Endpoint) ServedBy(server Server) *Endpoint {
 }
 
 func (e *Endpoint) connect(ctx context.Context, address string) (net.Conn, error) {
-	if e.route.Dial != nil {
-		return e.route.Dial(ctx)
+	if e.route.Dial == nil {
+		return dialTCP(ctx, "tcp", address)
 	}
-	return dialTCP(ctx, "tcp", address)
+	conn, err := e.route.Dial(ctx)
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %w", ErrNoListener, err)
+	}
+	return conn, err
 }
 
 func (e *Endpoint) patience() time.Duration {

@@ -8,13 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"bp/devtools"
 	"bp/internal/atomicfile"
 	"bp/internal/fault"
-	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
 
@@ -62,11 +60,7 @@ func (l Local) findPiped(recorded Instance) (Instance, bool) {
 	if !dir.isInUse() || recorded.BrowserID == dir.read("id") { // the recorded browser has ended, and a wrapper script holds the pipe
 		return Instance{}, false
 	}
-	lock, _ := datadir.ReadLock(l.DataDir)
-	if !strings.Contains(process.CommandLine(lock.PID), l.ownerFlag()) {
-		lock.PID = l.findOwned()
-	}
-	id, alive := process.Identify(lock.PID)
+	id, alive := process.Identify(l.findOwnedBrowser())
 	return Instance{Name: l.Name, Port: l.Port, DataDir: l.DataDir, Process: id, BrowserID: dir.read("id"), Piped: true, StartedByBP: true}, alive
 }
 

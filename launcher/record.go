@@ -10,6 +10,7 @@ import (
 
 	"bp/devtools"
 	"bp/internal/atomicfile"
+	"bp/launcher/datadir"
 	"bp/launcher/process"
 )
 
@@ -86,6 +87,14 @@ func (l Local) lingers() bool {
 func (l Local) findOwned() int {
 	flag := l.ownerFlag()
 	return process.Find(func(commandLine string) bool { return strings.Contains(commandLine, flag) })
+}
+
+// findOwnedBrowser is findOwned, but prefers the browser itself to a wrapper script.
+func (l Local) findOwnedBrowser() int {
+	if lock, _ := datadir.ReadLock(l.DataDir); strings.Contains(process.CommandLine(lock.PID), l.ownerFlag()) {
+		return lock.PID
+	}
+	return l.findOwned()
 }
 
 func (l Local) record(instance Instance) error {

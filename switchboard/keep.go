@@ -99,7 +99,7 @@ func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool
 	if keep == config.KeepNothing && !recorded.Process.Alive() {
 		_ = datadir.Discard(b.runDir(p)) // left by a crash; if it is in use after all, Start says so
 	} else if keep == config.KeepState && (!recorded.Process.Alive() || !b.isRestored(p, recorded)) {
-		if _, err := datadir.Claim(p.DataDir, cmp.Or(p.Launch.ProfileDirectory, "Default")); err != nil {
+		if err := claimKeptFolder(p); err != nil {
 			return status, false, err
 		}
 		if kept, err = b.readKept(p); err != nil {
@@ -113,6 +113,14 @@ func (b *Board) startLocal(ctx context.Context, p *config.Profile, headless bool
 		err = b.finishImport(ctx, p, status, imported)
 	}
 	return status, launched, err
+}
+
+// claimKeptFolder readies the data folder of a "keep": "state" profile, whose browser runs on a folder inside it.
+func claimKeptFolder(p *config.Profile) (err error) {
+	if keepOf(p) == config.KeepState {
+		_, err = datadir.Claim(p.DataDir, cmp.Or(p.Launch.ProfileDirectory, "Default"))
+	}
+	return err
 }
 
 func (b *Board) readKept(p *config.Profile) (*savedstate.State, error) {

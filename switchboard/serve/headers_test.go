@@ -30,6 +30,7 @@ func newSite(t *testing.T) *site {
 			fmt.Fprintf(w, `fetch("%s-fetch")`, strings.TrimSuffix(r.URL.Path, ".js"))
 		default:
 			w.Header().Set("Set-Cookie", "login=kept")
+			w.Header().Set("Cache-Control", "no-store")
 			fmt.Fprintf(w, "<!doctype html><title>%s</title>", r.Header.Get("Cookie"))
 		}
 	}))

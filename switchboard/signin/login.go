@@ -1,7 +1,6 @@
 package signin
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -51,7 +50,7 @@ type Login struct {
 
 // BeginLogin opens the sign-in page in a window or in the live view, and returns at once. The login outlives ctx.
 func BeginLogin(ctx context.Context, board *switchboard.Board, p *config.Profile, opts LoginOptions) (*Login, error) {
-	address, err := webURL(cmp.Or(opts.URL, cmp.Or(p.Health, &config.Health{}).URL, GoogleSignIn))
+	address, err := signInPage(p, opts.URL)
 	if err != nil {
 		return nil, err
 	}

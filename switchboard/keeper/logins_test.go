@@ -1,0 +1,54 @@
+//go:build unix
+
+package keeper_test
+
+import (
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+
+	"bp/cmd/bp/bptest"
+	"bp/devtools/browsertest"
+)
+
+// promisedAge is how old a login must be to survive anything.
+const promisedAge = 2 * time.Second
+
+// signInAndKill has another tool sign in, and ends the browser and its keeper at once, as a shutdown or a crash would.
+func signInAndKill(t *testing.T, user *bptest.User, site, name string, signal syscall.Signal, closeTabs bool) {
+	t.Helper()
+	user.Run("start", "work")
+	browser, keeper := processes(t, user, "work")
+	browsertest.Open(t, port(user), site+"/login?user="+name)
+	if closeTabs {
+		tabs, err := port(user).Tabs(t.Context())
+		check(t, err)
+		for _, tab := range tabs {
+			check(t, port(user).CloseTabs(t.Context(), tab.ID))
+		}
+	}
+	time.Sleep(loginAge)
+	check(t, syscall.Kill(-browser.PID, signal))
+	_ = syscall.Kill(keeper.PID, signal) // it may have ended with the browser
+	awaitEnd(t, "the browser", browser)
+	user.Expect(0, "started", "start", "work")
+	wantSignedIn(t, port(user), site, name)
+}
+
+func TestALoginSurvivesAShutdownAndACrash(t *testing.T) {
+	t.Parallel()
+	for name, members := range map[string]string{"headless": `"headless": true`, "headed": `"headless": false`, "shell": `"browser": "headless-shell"`} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			user, site := bptest.New(t, `{"profiles": {"work": {"port": $PORT, `+members+`}}}`), newSite(t)
+			if name == "headed" {
+				user = user.With("DISPLAY=" + browsertest.Display(t))
+			}
+			for round := range killRounds {
+				signInAndKill(t, user, site, fmt.Sprint("terminated", round), syscall.SIGTERM, false)
+				signInAndKill(t, user, site, fmt.Sprint("killed", round), syscall.SIGKILL, round%2 == 0)
+			}
+		})
+	}
+}

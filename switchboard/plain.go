@@ -1,0 +1,33 @@
+package switchboard
+
+import (
+	"context"
+
+	"bp/internal/fault"
+	"bp/launcher"
+	"bp/switchboard/config"
+)
+
+// OpenPlain stops a profile's browser if it runs, and opens an address in a window that nothing can drive.
+func (b *Board) OpenPlain(ctx context.Context, p *config.Profile, address string) (*launcher.PlainWindow, error) {
+	switch {
+	case p.IsRemote():
+		return nil, fault.Usage.Errorf("profile %q is not a browser that bp starts, so bp cannot start it without debugging; leave out --plain", p.Name)
+	case keepOf(p) == config.KeepNothing:
+		return nil, fault.Usage.Errorf(`profile %q keeps nothing, so the login would end with the window; change its "keep"`, p.Name)
+	case NeedsInterception(p):
+		return nil, fault.Usage.Errorf("the headers or proxy credentials of %q need a debugging connection; leave out --plain", p.Name)
+	case !launcher.HasDisplay():
+		return nil, launcher.ErrNoDisplay
+	}
+	if _, err := b.Stop(ctx, p); err != nil {
+		return nil, err
+	}
+	if err := b.checkLogins(p); err != nil {
+		return nil, err
+	}
+	if err := claimKeptFolder(p); err != nil {
+		return nil, err
+	}
+	return b.Local(p).OpenPlain(ctx, address)
+}
