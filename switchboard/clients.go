@@ -49,11 +49,6 @@ func (b *Board) noteCutOff(ctx context.Context, p *config.Profile) {
 }
 
 // unfinishedDownloads goes by the browser's open files. CDP tells of downloads only to whoever takes over their handling.
-func unfinishedDownloads(pid int) (names []string) {
-	for _, path := range process.OpenFiles(pid) {
-		if name, unfinished := strings.CutSuffix(filepath.Base(path), ".crdownload"); unfinished {
-			names = append(names, name)
-		}
-	}
-	return names
+func unfinishedDownloads(pid int) []string {
+	return slices.DeleteFunc(process.OpenFiles(pid), func(path string) bool { return filepath.Ext(path) != ".crdownload" })
 }

@@ -52,9 +52,10 @@ func (d Destination) IsLookup() bool {
 }
 
 // IsFromPage reports whether a web page may have made the request.
-// "Sec-Fetch-Site: none" counts too, since it survives a redirect from any site.
 func IsFromPage(r *http.Request) bool {
-	return r.Header["Origin"] != nil || r.Header["Sec-Fetch-Site"] != nil || !devtools.IsLoopbackHost(r.Host)
+	// "Sec-Fetch-Site: none" survives a redirect from any site, but only in a navigation. chromedriver sends it with a plain fetch.
+	isChromedriver := r.Header.Get("Sec-Fetch-Site") == "none" && r.Header.Get("Sec-Fetch-Mode") == "no-cors" && r.UserAgent() == "chromedriver"
+	return r.Header["Origin"] != nil || r.Header["Sec-Fetch-Site"] != nil && !isChromedriver || !devtools.IsLoopbackHost(r.Host)
 }
 
 // IsUpgrade reports whether the request opens a WebSocket.

@@ -103,13 +103,15 @@ func (p Port) openTab(ctx context.Context, query string) (targetInfo, error) {
 	if _, refused := errors.AsType[*devtools.CallError](err); refused {
 		err = p.call(ctx, "Target.createTarget", target.NewCreateTargetArgs(devtools.BlankPage), &created)
 	}
-	var opened struct {
+	if err != nil {
+		return targetInfo{}, err
+	}
+	opened := struct {
 		Target targetInfo `json:"targetInfo"`
-	}
-	if err == nil {
-		err = p.Browser.own.Call(ctx, "Target.getTargetInfo", target.NewGetTargetInfoArgs().SetTargetID(created.TargetID), &opened)
-	}
-	return opened.Target, err
+	}{targetInfo{ID: string(created.TargetID), Type: "page", URL: address}}
+	// This fails only if the tab has closed itself already.
+	_ = p.Browser.own.Call(ctx, "Target.getTargetInfo", target.NewGetTargetInfoArgs().SetTargetID(created.TargetID), &opened)
+	return opened.Target, nil
 }
 
 func (b *Browser) describe(host string) map[string]string {

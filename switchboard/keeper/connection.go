@@ -97,9 +97,14 @@ func (k *Keeper) dial() (any, error) {
 }
 
 // startServices begins what must be in force before any client uses a new connection.
-func (k *Keeper) startServices(conn *connection) error {
+func (k *Keeper) startServices(conn *connection) (err error) {
 	if !k.isRemote() {
-		conn.flusher = startCookieFlusher(k, conn)
+		if conn.flusher, err = startCookieFlusher(k, conn); err != nil {
+			return err
+		}
+	}
+	if k.started.Piped && !k.started.Headless {
+		go finishQuitting(conn)
 	}
 	return k.applyInterception(conn.life, conn)
 }

@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"log"
 	"sync"
 	"time"
 
@@ -20,31 +21,62 @@ type cookieFlusher struct {
 	conn     *connection
 	instance func() launcher.Instance
 
-	mu      sync.Mutex
-	browser *devtools.Conn
-	page    *devtools.Conn
+	mu       sync.Mutex
+	browser  *devtools.Conn
+	page     *devtools.Conn
+	isHidden bool
 }
 
-func startCookieFlusher(k *Keeper, conn *connection) *cookieFlusher {
+func startCookieFlusher(k *Keeper, conn *connection) (*cookieFlusher, error) {
 	f := &cookieFlusher{conn: conn, instance: func() launcher.Instance { return k.instance(k.settings.latest()) }}
-	go func() {
-		tick := time.NewTicker(flushEvery)
-		defer tick.Stop()
-		for failed := false; conn.life.Err() == nil; {
-			select {
-			case <-tick.C:
-			case <-conn.life.Done():
-				return
+	var err error
+	if f.browser, err = conn.endpoint.DialBrowser(conn.life); err != nil {
+		return nil, err
+	}
+	created := f.browser.Listen("Target.targetCreated")
+	f.browser.Send(conn.life, "Target.setDiscoverTargets", target.NewSetDiscoverTargetsArgs(true))
+	go f.run(created, k.log)
+	return f, nil
+}
+
+// run also finds its page as soon as there is a tab, since that tab may sign in and close within the first second.
+func (f *cookieFlusher) run(created *devtools.Events, remarks *log.Logger) {
+	ctx := f.conn.life
+	tick := time.NewTicker(flushEvery)
+	defer tick.Stop()
+	for failures := 0; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-created.Ready():
+			if _, ok := created.Poll(); !ok || f.hasPage() {
+				continue
 			}
-			err := f.flush(conn.life)
-			// One failure is a tab that closed under it.
-			if err != nil && failed && conn.life.Err() == nil {
-				k.log.Printf("Cannot write cookies to disk: %v", err)
-			}
-			failed = err != nil
+		case <-tick.C:
 		}
-	}()
-	return f
+		err := f.flush(ctx)
+		if failures++; err == nil {
+			failures = 0
+		} else if failures == 2 && ctx.Err() == nil { // a single failure is a tab that closed under it
+			remarks.Printf("Cannot write cookies to disk: %v", err)
+		}
+	}
+}
+
+func (f *cookieFlusher) hasPage() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.page != nil
+}
+
+// hiddenPage returns the keeper's own page, if it has one.
+func (f *cookieFlusher) hiddenPage() *devtools.Conn {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !f.isHidden {
+		return nil
+	}
+	return f.page
 }
 
 // flushCookiesNow does its best in the moment that a shutdown leaves.
@@ -66,11 +98,6 @@ func (f *cookieFlusher) flush(ctx context.Context) (err error) {
 	defer f.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, devtools.StepTimeout)
 	defer cancel()
-	if f.browser == nil {
-		if f.browser, err = f.conn.endpoint.DialBrowser(ctx); err != nil {
-			return err
-		}
-	}
 	if f.isShell() && f.instance().StartedByBP {
 		err = launcher.KeepSessionCookies(ctx, f.browser)
 	}
@@ -91,7 +118,7 @@ func (f *cookieFlusher) isShell() bool { return launcher.IsShell(f.conn.Version.
 // them. A hidden page costs a renderer, so a headless browser's first tab serves, with no domain enabled.
 func (f *cookieFlusher) flushThroughNewPage(ctx context.Context) error {
 	hadPage, instance := f.page != nil, f.instance()
-	f.page = nil
+	f.page, f.isHidden = nil, false
 	if instance.StartedByBP && !instance.Headless && f.attachToHiddenPage(ctx) {
 		return devtools.FlushCookiesThrough(ctx, f.page)
 	}
@@ -119,7 +146,8 @@ func (f *cookieFlusher) flushThroughNewPage(ctx context.Context) error {
 
 func (f *cookieFlusher) attachToHiddenPage(ctx context.Context) bool {
 	var created target.CreateTargetReply
-	return f.browser.Call(ctx, "Target.createTarget", devtools.HiddenPage(), &created) == nil && f.attach(ctx, created.TargetID)
+	f.isHidden = f.browser.Call(ctx, "Target.createTarget", devtools.HiddenPage(), &created) == nil && f.attach(ctx, created.TargetID)
+	return f.isHidden
 }
 
 func (f *cookieFlusher) attach(ctx context.Context, id target.ID) bool {

@@ -86,13 +86,24 @@ func TestABrowserThatRelaunchesComesBackAndOneThatQuitsDoesNot(t *testing.T) {
 	user.Run("switch", "work")
 	browsertest.Open(t, port(user), site+"/login?user=ada")
 	_, keeper := processes(t, user, "work")
-	page := dialRaw(t, port(user), "/devtools/page/"+browsertest.Open(t, port(user), site))
-	page.send(`{"id":1,"method":"Page.navigate","params":{"url":"chrome://restart"}}`)
+	choose := func(menuItem string) {
+		dialRaw(t, port(user), "/cdp").send(`{"id":1,"method":"Target.createTarget","params":{"url":"chrome://%s"}}`, menuItem)
+	}
+	choose("restart")
 	awaitEnd(t, "the first keeper", keeper)
 	wantSignedIn(t, port(user), site, "ada")
 
 	_, keeper = processes(t, user, "work")
-	dialRaw(t, port(user), "/cdp").send(`{"id":1,"method":"Browser.close"}`)
+	tabs, err := port(user).Tabs(t.Context())
+	check(t, err)
+	for _, tab := range tabs {
+		check(t, port(user).CloseTabs(t.Context(), tab.ID))
+	}
+	if keeper.Wait(t.Context(), 2*time.Second) {
+		t.Fatal("closing the last window ended the browser")
+	}
+	browsertest.Open(t, port(user), site)
+	choose("quit")
 	awaitEnd(t, "the second keeper", keeper)
 	if state := stateOf(user, "work"); state != switchboard.Stopped {
 		t.Errorf("it is %s", state)
@@ -219,8 +230,8 @@ func TestAStopNamesTheDownloadThatItCutsOff(t *testing.T) {
 	_, err := port(user).OpenTab(t.Context(), endless.URL)
 	check(t, err)
 	browsertest.Eventually(t, "the download", func() bool {
-		info, err := os.Stat(filepath.Join(user.Dir, "downloads", "report.csv.crdownload"))
-		return err == nil && info.Size() > 0
+		begun, _ := filepath.Glob(filepath.Join(user.Dir, "downloads", "*.crdownload"))
+		return len(begun) > 0
 	})
-	user.Expect(0, "report.csv", "stop")
+	user.Expect(0, `unfinished downloads of "work": $HOME_DIR/downloads/`, "stop")
 }

@@ -10,6 +10,7 @@ import (
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
+	"bp/launcher/process"
 )
 
 // promisedAge is how old a login must be to survive anything.
@@ -29,7 +30,7 @@ func signInAndKill(t *testing.T, user *bptest.User, site, name string, signal sy
 		}
 	}
 	time.Sleep(loginAge)
-	check(t, syscall.Kill(-browser.PID, signal))
+	check(t, syscall.Kill(-process.Group(browser.PID), signal))
 	_ = syscall.Kill(keeper.PID, signal) // it may have ended with the browser
 	awaitEnd(t, "the browser", browser)
 	user.Expect(0, "started", "start", "work")

@@ -41,7 +41,7 @@ func TestAPlainLoginHasNoDebuggingAndIsKept(t *testing.T) {
 	check(t, login.Start())
 	browsertest.Eventually(t, "the sign-in", func() bool { return len(signedIn) > 0 })
 	window := process.Find(func(commandLine string) bool {
-		return strings.Contains(commandLine, "--user-data-dir="+user.Dir) && strings.HasSuffix(commandLine, start.URL)
+		return strings.Contains(commandLine, "--user-data-dir="+user.Dir) && !strings.Contains(commandLine, "--type=")
 	})
 	if commandLine := process.CommandLine(window); window == 0 || strings.Contains(commandLine, "remote-debugging") || strings.Contains(commandLine, "Automation") {
 		t.Errorf("the window runs as %q", commandLine)

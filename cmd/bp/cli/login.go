@@ -74,7 +74,7 @@ func (a *app) login(ctx context.Context, board *switchboard.Board, opts signin.L
 }
 
 func (a *app) loginPlain(ctx context.Context, board *switchboard.Board, page string) error {
-	starting, cancel := context.WithTimeout(ctx, finishTimeout+board.Config.LaunchTimeout)
+	starting, cancel := context.WithTimeout(ctx, switchboard.FinishTimeout+board.Config.LaunchTimeout)
 	defer cancel()
 	profile, err := board.ProfileOrFirst(starting, a.profile)
 	if err != nil {
