@@ -71,6 +71,12 @@ func (r rig) lists(t *testing.T) {
 
 	s.WaitFor(`list.hidden`)
 	s.expect("frameReady", "true")
+	s.Press("Tab", 0) // into the frame, and not out of the page
+	s.expect("document.activeElement.localName", "iframe")
+	s.Press(" ", 0)
+	s.Sees("#list", "Text message")
+	s.Press("Escape", 0)
+	s.WaitFor(`list.hidden && document.activeElement === keys`)
 	s.clickOn("iframe") // another site's, filled by a list
 	s.Sees("#list :last-child", "Text message")
 	s.Click("#list :last-child")

@@ -59,6 +59,9 @@ func (b *browserView) serveViewer(socket *socket, thumbnail bool) {
 		if b.fitTo == v {
 			b.fitTo = nil
 		}
+		if b.server.overview != nil && !thumbnail {
+			b.picks = nil // its card goes back to following the sessions
+		}
 	})
 	b.refreshSoon()
 }
@@ -158,7 +161,8 @@ func (v *viewer) handleViewCommand(command message) (handled bool) {
 		})
 	case "fit":
 		b.update(func() {
-			if b.fitTo = nil; command.On {
+			b.fitTo = nil
+			if command.On {
 				b.fitTo = v
 			}
 		})

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -176,51 +175,6 @@ func (p *Person) Photograph(name string) {
 	}
 }
 
-// Attach chooses files in the chooser that the view's page has opened.
-func (p *Person) Attach(paths ...string) {
-	p.t.Helper()
-	p.Sees("#dialog", "asks for a file")
-	var input struct{ Result struct{ ObjectID string } }
-	p.Call("Runtime.evaluate", map[string]any{"expression": `document.querySelector("#dialog-files")`}, &input)
-	p.Call("DOM.setFileInputFiles", map[string]any{"objectId": input.Result.ObjectID, "files": paths}, nil)
-}
-
-// HasCopied waits until the person's clipboard holds the text.
-func (p *Person) HasCopied(text string) {
-	p.t.Helper()
-	p.AllowClipboard()
-	browsertest.Eventually(p.t, "the clipboard to hold "+text, func() bool { return Eval[string](p, `navigator.clipboard.readText()`) == text })
-}
-
-// AllowClipboard lets the view's page read the person's clipboard.
-func (p *Person) AllowClipboard() {
-	p.t.Helper()
-	p.Call("Browser.setPermission", map[string]any{"permission": map[string]string{"name": "clipboard-read"}, "setting": "granted"}, nil)
-}
-
-// Swipe moves a finger over the screen without resting it first.
-func (p *Person) Swipe(from, to Point) {
-	p.t.Helper()
-	p.touchDown(from)
-	p.Touch("touchMove", to)
-	p.Touch("touchEnd")
-}
-
-// touchDown does not wait for the reply, so that a busy machine does not make a long press of it.
-func (p *Person) touchDown(at Point) {
-	p.conn.Send(p.t.Context(), "Input.dispatchTouchEvent", map[string]any{"type": "touchStart", "touchPoints": []map[string]float64{{"x": at.X, "y": at.Y}}})
-}
-
-// Touch puts a finger on the screen ("touchStart"), moves it ("touchMove") or lifts it ("touchEnd").
-func (p *Person) Touch(step string, at ...Point) {
-	p.t.Helper()
-	points := []map[string]float64{}
-	for _, point := range at {
-		points = append(points, map[string]float64{"x": point.X, "y": point.Y})
-	}
-	p.Call("Input.dispatchTouchEvent", map[string]any{"type": step, "touchPoints": points}, nil)
-}
-
 // Click clicks a control of the view's own page, once that is enabled.
 func (p *Person) Click(selector string) {
 	p.t.Helper()
@@ -238,64 +192,4 @@ func (p *Person) ClickAt(at Point) {
 	for _, step := range []string{"mousePressed", "mouseReleased"} {
 		p.Call("Input.dispatchMouseEvent", map[string]any{"type": step, "x": at.X, "y": at.Y, "button": "left", "clickCount": 1}, nil)
 	}
-}
-
-// Type presses a key for each character, as on a US keyboard.
-func (p *Person) Type(text string) {
-	p.t.Helper()
-	for _, character := range text {
-		p.Press(string(character), 0)
-	}
-}
-
-// Press presses and releases a key, named as in KeyboardEvent.key.
-func (p *Person) Press(key string, modifiers int) {
-	p.t.Helper()
-	code, shifted := keyCode(key)
-	if shifted {
-		modifiers |= Shift
-	}
-	event := map[string]any{"type": "keyDown", "key": key, "windowsVirtualKeyCode": code, "modifiers": modifiers}
-	if key == "Enter" {
-		event["text"] = "\r"
-	} else if len([]rune(key)) == 1 && modifiers&(Ctrl|Meta) == 0 {
-		event["text"] = key
-	}
-	p.Call("Input.dispatchKeyEvent", event, nil)
-	event["type"] = "keyUp"
-	delete(event, "text")
-	p.Call("Input.dispatchKeyEvent", event, nil)
-}
-
-// Paste puts text on the person's clipboard and presses Ctrl+V, or a phone's Paste button.
-func (p *Person) Paste(text string) {
-	p.t.Helper()
-	p.Call("Runtime.evaluate", map[string]any{"expression": fmt.Sprintf(`navigator.clipboard.writeText(%q)`, text), "awaitPromise": true, "userGesture": true}, nil)
-	if p.phone {
-		p.AllowClipboard()
-		p.Click("#paste")
-		return
-	}
-	p.Press("v", Ctrl)
-}
-
-func keyCode(key string) (code int, shifted bool) {
-	named := map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, " ": 32, "Home": 36, "ArrowLeft": 37, "ArrowDown": 40, "Delete": 46, "F6": 117}
-	if code, found := named[key]; found {
-		return code, false
-	}
-	for row, keys := range []string{"0123456789abcdefghijklmnopqrstuvwxyz;=,-./`[\\]'", `)!@#$%^&*(ABCDEFGHIJKLMNOPQRSTUVWXYZ:+<_>?~{|}"`} {
-		switch i := strings.Index(keys, key); {
-		case i < 0:
-		case i < 10:
-			return '0' + i, row == 1
-		case i < 36:
-			return 'A' + i - 10, row == 1
-		case i < 43:
-			return 186 + i - 36, row == 1
-		default:
-			return 219 + i - 43, row == 1
-		}
-	}
-	return 0, false
 }

@@ -32,6 +32,7 @@ const tabTroubles = {
   silent: "This tab does not answer. It may be busy, or show a dialog from before the view opened. Reload clears that.",
   crashed: "This tab has crashed. Reload it to go on.",
 };
+const mostPasted = 1_000_000;
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const address = element("address", HTMLInputElement);
@@ -45,11 +46,11 @@ let firstTab = new URLSearchParams(location.search).get("tab");
 const link = new Link(serverAddress("/socket"), {
   onFrame: (frame) => picture.draw(frame).then(showStatus),
   onOpen() {
-    sendSize();
     if (firstTab) send("show", { tab: firstTab });
     firstTab = null;
   },
   onStatus(status) {
+    if (status === "live") sendSize(); // it may have changed during a stall
     if (status === "stale" && state) show({ ...state, ended: "stale" });
     else showStatus();
   },
@@ -233,7 +234,10 @@ visualViewport?.addEventListener("resize", () => {
 new ResizeObserver(sendSize).observe(main);
 
 /** @type {import("./pointer.js").SendInput} */
-const sendInput = (kind, params) => send("input", { input: { kind, params } });
+const sendInput = (kind, params) => {
+  if ("text" in params && String(params.text).length > mostPasted) showToast("Nothing was pasted: the live view takes at most a million characters at a time.");
+  else send("input", { input: { kind, params } });
+};
 passKeyboard(sendInput);
 passClipboardButtons(sendInput);
 passPointer(sendInput, () => {
