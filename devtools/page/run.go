@@ -78,12 +78,11 @@ func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) erro
 		ctx, cancel = context.WithTimeout(ctx, DefaultTimeout)
 		defer cancel()
 	}
-	select {
-	case t.turn <- struct{}{}:
-		defer func() { <-t.turn }()
-	case <-ctx.Done():
-		return Outcome{}, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
+	t, endTurn, turnErr := t.takeTurn(ctx)
+	if turnErr != nil {
+		return Outcome{}, turnErr
 	}
+	defer endTurn()
 	r := &run{Tab: t, options: t.optionsFor(ctx), id: rand.Text(), answer: answer, changed: make(chan struct{}, 1), loads: map[string]*load{}}
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	defer r.abort(nil)

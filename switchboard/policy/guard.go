@@ -120,19 +120,21 @@ func (g *NavigationGuard) TakeRefusal() (refusal error) {
 	return refusal
 }
 
-// Covers reports whether the guard still stands for that tab, and for the config as it is now.
-func (g *NavigationGuard) Covers(tab string) bool {
-	if g == nil || g.tab != tab || g.failed() != nil || !slices.Equal(g.authorities, g.addresses.suspectAuthorities()) {
-		return false
-	}
-	for _, conn := range g.conns {
+// IsCurrent reports whether the guard still stands, and for the config as it is now. A nil guard does not.
+func (g *NavigationGuard) IsCurrent() bool {
+	return g != nil && !g.HasEnded() && g.failed() == nil && slices.Equal(g.authorities, g.addresses.suspectAuthorities())
+}
+
+// HasEnded reports whether the tab, or the connection to its browser, has gone.
+func (g *NavigationGuard) HasEnded() bool {
+	return slices.ContainsFunc(g.conns, func(conn *devtools.Conn) bool {
 		select {
 		case <-conn.Done():
-			return false
+			return true
 		default:
+			return false
 		}
-	}
-	return true
+	})
 }
 
 // Close ends the guard. It does nothing on nil.

@@ -141,6 +141,9 @@ func (s *Session) namedTab(ctx context.Context, choice Choice) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	if named.URL != "" && !choice.allows(named) {
+		return nil, errors.New("that tab is at an address that is off limits")
+	}
 	if choice.Use != Reading {
 		s.tellHolders(named.ID, choice)
 	}

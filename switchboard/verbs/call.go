@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 
 	"bp/devtools/monitor"
 	"bp/internal/fault"
@@ -91,7 +90,7 @@ func (c *Call) enterTab(ctx context.Context, use sessions.Use) (err error) {
 	if c.Policy == nil {
 		return nil
 	}
-	if c.guard, err = sessions.Value[sessionGuard](&c.Session.Values).moveTo(ctx, c); err != nil {
+	if c.guard, err = sessions.Value[sessionGuards](&c.Session.Values).cover(ctx, c); err != nil {
 		return err
 	}
 	if refusal := c.guard.TakeRefusal(); refusal != nil {
@@ -104,33 +103,6 @@ func (c *Call) leaveTab() {
 	if c.Tab != nil {
 		c.Tab.Release()
 	}
-}
-
-// sessionGuard is the guard on the tab that an agent last worked in.
-type sessionGuard struct {
-	mu    sync.Mutex
-	guard *policy.NavigationGuard
-}
-
-func (s *sessionGuard) moveTo(ctx context.Context, c *Call) (*policy.NavigationGuard, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.guard.Covers(c.Tab.ID) {
-		return s.guard, nil
-	}
-	guard, err := c.Policy.Guard(ctx, c.Browser.Endpoint, c.Tab.ID)
-	if err != nil {
-		return nil, err
-	}
-	s.guard.Close()
-	s.guard = guard
-	return guard, nil
-}
-
-func (s *sessionGuard) Close() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.guard.Close()
 }
 
 // withoutLastLine drops the line by which a cut snapshot tells a person at a shell how to go on.

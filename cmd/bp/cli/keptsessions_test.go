@@ -15,6 +15,7 @@ import (
 	"bp/devtools/browsertest"
 	"bp/launcher/process"
 	"bp/switchboard"
+	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/verbs"
 )
 
@@ -69,6 +70,17 @@ func TestSessionsLiveInTheKeeper(t *testing.T) {
 	codex.Expect(0, "accepted prompt", "dialog", "accept", "spam")
 	if got := codex.Run("text", "#note"); got != "true,spam" {
 		t.Errorf("the page got %q", got)
+	}
+
+	// A command that waits holds up no other in its tab.
+	waiting := codex.Command("eval", `new Promise(done => { window.finish = done })`)
+	if err := waiting.Start(); err != nil {
+		t.Fatal(err)
+	}
+	liveviewtest.WaitFor(t, browser, codexTab, "!!window.finish")
+	codex.Run("eval", "finish()")
+	if err := waiting.Wait(); err != nil {
+		t.Errorf("the waiting command: %v", err)
 	}
 
 	// A keeper says so when a newer bp asks for what it lacks, and runs no step of that request.

@@ -105,6 +105,15 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 			closed()
 		}
 	})
+	route("ATabThatItHasLeft", func(a *agent) {
+		first := a.tab()
+		a.does("evaluate", args{"script": fmt.Sprintf(`void (new BroadcastChannel("go").onmessage = () => location = %q)`, forbidden)})
+		a.does("tabs", args{"action": "open", "url": u.url("/counter")})
+		a.does("evaluate", args{"script": `new BroadcastChannel("go").postMessage(1); new Promise(done => setTimeout(done, 200))`})
+		a.does("tabs", args{"action": "close"})
+		a.does("tabs", args{"action": "activate", "tab": first})
+		a.hearsOfARefusal("")
+	})
 	route("UsualPort", func(a *agent) {
 		u.configure(`"front": {"host": "front.test", "port": 443}`) // the browser takes every name to the stand-in for Google
 		defer u.configure("")
@@ -173,6 +182,7 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 			a.lacks(a.does("tabs", nil, "off limits"), marker, address, id[:8])
 			a.fails("tabs", args{"action": "activate", "tab": id}, "off limits")
 			a.fails("tabs", args{"action": "close", "tab": id}, "off limits")
+			a.fails("batch", args{"commands": []string{"open about:blank --tab " + id}}, "off limits")
 			_, picked := u.goAgent(a.t, nil, "--profile", "work").try("page_snapshot", nil)
 			a.lacks(picked, marker, address)
 
