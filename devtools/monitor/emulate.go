@@ -51,6 +51,27 @@ func (m *Monitor) Emulate(ctx context.Context, change Emulation, reset bool) (Em
 	return before, err
 }
 
+// RestoreViewport applies the emulated size again. A tab has one size for all its
+// clients, so another's change replaces it, and is not undone when that one clears it.
+func (m *Monitor) RestoreViewport(ctx context.Context) error {
+	m.configuring.Lock()
+	defer m.configuring.Unlock()
+	m.mu.Lock()
+	wanted := m.emulation
+	m.mu.Unlock()
+	unsized := wanted
+	unsized.Device, unsized.Viewport = "", ""
+	if unsized == wanted {
+		return nil
+	}
+	// The browser would skip a size that this connection has set already.
+	err := m.tab.Call(ctx, "Emulation.clearDeviceMetricsOverride", nil, nil)
+	for _, call := range wanted.send(ctx, m.tab, unsized) {
+		err = cmp.Or(err, call.Wait(nil))
+	}
+	return err
+}
+
 // setEmulation returns the calls to the tab itself. A frame or worker refuses some of its own, as when it shares the tab's process.
 func (m *Monitor) setEmulation(ctx context.Context, wanted Emulation) []*devtools.Pending {
 	m.lockAndCatchUp()

@@ -25,7 +25,9 @@ const (
 	ClientsPath = "/bp/clients"
 	// CloseSessionTabsPath has the keeper close the tabs that it made for sessions.
 	CloseSessionTabsPath = "/bp/close-session-tabs"
-	endPath              = "/bp/end"
+	// RestoreViewportPath takes a tab's id, and has the keeper apply that tab's emulated size again.
+	RestoreViewportPath = "/bp/restore-viewport"
+	endPath             = "/bp/end"
 )
 
 // Headers of the CDP requests that come over the channel.

@@ -46,6 +46,8 @@ func (k *Keeper) handlerFor(path string) handler {
 		return k.runVerbs
 	case control.CloseSessionTabsPath:
 		return k.closeSessionTabs
+	case control.RestoreViewportPath:
+		return k.restoreViewport
 	}
 	return nil
 }

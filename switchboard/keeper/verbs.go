@@ -49,6 +49,14 @@ func (k *Keeper) closeSessionTabs(ctx context.Context, _ request) (any, error) {
 	return nil, k.host().Sessions.CloseBeforeStop(ctx)
 }
 
+func (k *Keeper) restoreViewport(ctx context.Context, r request) (any, error) {
+	var tab string
+	if err := json.Unmarshal(r.question, &tab); err != nil {
+		return nil, fmt.Errorf("the keeper cannot read the request: %w", err)
+	}
+	return nil, k.host().Sessions.RestoreViewport(ctx, tab)
+}
+
 // tidySessions closes the tabs that callers have left behind. It opens no connection to a remote browser for that.
 func (k *Keeper) tidySessions() {
 	conn := k.shared.open()

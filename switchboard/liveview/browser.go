@@ -215,6 +215,6 @@ func (b *browserView) release(ctx context.Context) {
 	})
 	for _, tab := range tabs {
 		tab.cancelPrompts(ctx)
-		tab.awaitLayout(ctx)
+		tab.awaitOwnLayout(ctx)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/mafredri/cdp/protocol/emulation"
+
+	"bp/devtools"
 )
 
 const (
@@ -44,24 +46,45 @@ func (t *tab) setLayout(size screenSize) {
 		t.send("Emulation.setScrollbarsHidden", emulation.NewSetScrollbarsHiddenArgs(size.Touch))
 	}
 	t.layout = size
-	if size == (screenSize{}) {
-		t.relayout = t.send("Emulation.clearDeviceMetricsOverride", nil)
+	if size != (screenSize{}) {
+		// As a mobile device, a page with no viewport tag would be laid out 980 pixels wide and shrunk.
+		t.send("Emulation.setDeviceMetricsOverride", emulation.NewSetDeviceMetricsOverrideArgs(size.Width, size.Height, 0, false))
 		return
 	}
-	// As a mobile device, a page with no viewport tag would be laid out 980 pixels wide and shrunk.
-	t.relayout = t.send("Emulation.setDeviceMetricsOverride", emulation.NewSetDeviceMetricsOverrideArgs(size.Width, size.Height, 0, false))
+	cleared, browser, restored := t.send("Emulation.clearDeviceMetricsOverride", nil), t.view.browser, make(chan struct{})
+	t.restored = restored
+	go func() {
+		defer close(restored)
+		if cleared.Wait(nil) == nil && browser != nil && browser.RestoreLayout != nil {
+			ctx, cancel := context.WithTimeout(t.view.ctx, devtools.StepTimeout)
+			defer cancel()
+			browser.RestoreLayout(ctx, t.id)
+		}
+	}()
 }
 
-// awaitLayout returns once the page has its last layout, so that an agent's next command finds that.
-func (t *tab) awaitLayout(ctx context.Context) {
+// isFitted reports whether the tab is still to get its own layout back. It needs the view's lock.
+func (t *tab) isFitted() bool {
+	select {
+	case <-t.restored:
+	default:
+		if t.restored != nil {
+			return true
+		}
+	}
+	return t.layout != screenSize{}
+}
+
+// awaitOwnLayout returns once the page is put back, so that an agent's next command finds it so.
+func (t *tab) awaitOwnLayout(ctx context.Context) {
 	t.view.mu.Lock()
-	change := t.relayout
+	restored := t.restored
 	t.view.mu.Unlock()
-	if change == nil {
+	if restored == nil {
 		return
 	}
 	select {
-	case <-change.Done():
+	case <-restored:
 	case <-ctx.Done():
 	}
 }

@@ -24,12 +24,15 @@ type Browser struct {
 	Local bool // its downloads are on this machine
 	// NoReconnect ends the view with this connection, since another could cost money or prompt someone.
 	NoReconnect bool
+	// RestoreLayout is called once the view has stopped laying a tab out for the person,
+	// which also ends any size that an agent had set. It may be nil.
+	RestoreLayout func(ctx context.Context, tab string)
 }
 
 // Sessions is what the view needs to know of a browser's sessions.
 type Sessions struct {
 	Followed []string          // ids of tabs; the view follows the first that is open
-	Owners   map[string]string // the session that holds a tab, by the tab's id; "" is the default session
+	Owners   map[string]string // the session that holds a tab, by the tab's id
 }
 
 // Task is a job in one tab that is handed to a person, such as a sign-in.

@@ -25,7 +25,7 @@ const DefaultPort = 9500
 const (
 	spareDefaultPorts = 20
 	// closeTimeout is how long the tabs get to be put back, and the pages to learn that the view is over.
-	closeTimeout = 2 * time.Second
+	closeTimeout = 5 * time.Second
 )
 
 // Ending is why a view is over.

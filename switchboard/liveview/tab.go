@@ -28,7 +28,7 @@ type tab struct {
 	hidden     bool      // it is behind another tab
 	awake      bool      // it draws and has the focus, wherever it is
 	layout     screenSize
-	relayout   *devtools.Pending // the last change of layout
+	restored   chan struct{} // closed once it has its own layout back; nil if it never lost that
 	person     personActivity
 }
 
@@ -111,7 +111,7 @@ func (t *tab) awaitAnswer(enabled *devtools.Pending, answered chan<- struct{}) {
 
 // isIdle reports whether the view would miss nothing by leaving the tab.
 func (t *tab) isIdle() bool {
-	return len(t.prompts) == 0 && !t.personActedWithin(navigationLife)
+	return len(t.prompts) == 0 && !t.isFitted() && !t.personActedWithin(navigationLife)
 }
 
 // handleEvents serves the tab or one of its cross-site frames until that closes.

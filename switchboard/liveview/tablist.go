@@ -64,7 +64,7 @@ func (b *browserView) list(targets []devtools.Target, sessions Sessions) {
 		// An agent may hold a task's link, so that leads to no other tab.
 		if b.task == nil || t.ID == b.task.Tab || b.popups[t.ID] {
 			b.listed = append(b.listed, listedTab{
-				ID: t.ID, Title: secrets.Title(t.Title), URL: secrets.URL(t.URL), Owner: sessions.ownerOf(t.ID), Popup: b.popups[t.ID],
+				ID: t.ID, Title: secrets.Title(t.Title), URL: secrets.URL(t.URL), Owner: sessions.Owners[t.ID], Popup: b.popups[t.ID],
 			})
 		}
 	}
@@ -81,14 +81,6 @@ func (b *browserView) list(targets []devtools.Target, sessions Sessions) {
 	default:
 		b.followed = ""
 	}
-}
-
-func (s Sessions) ownerOf(tab string) string {
-	owner, owned := s.Owners[tab]
-	if owned && owner == "" {
-		return "default"
-	}
-	return owner
 }
 
 func (b *browserView) isListed(id string) bool {

@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -62,6 +63,12 @@ func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func() 
 		return &liveview.Browser{
 			Endpoint: browser.ListedAs(control.View).Endpoint, Local: !browser.Profile.IsRemote(),
 			NoReconnect: board.Status(ctx, browser.Profile).State == switchboard.Unchecked,
+			RestoreLayout: func(ctx context.Context, tab string) {
+				err := board.Quiet().AskKeeper(ctx, browser.Profile, control.RestoreViewportPath, tab, nil)
+				if err != nil {
+					board.Noticef("If the tab had an emulated size, it may have lost it: %v.", err)
+				}
+			},
 		}, nil
 	}
 	return liveview.Profile{Name: p.Name, Color: p.Color.Hex(), Connect: connect, Sessions: sessions}
@@ -72,6 +79,9 @@ func watchedProfile(board *switchboard.Board, p *config.Profile, session string)
 	dir := board.SessionsDir(p)
 	return viewedProfile(board, p, func() liveview.Sessions {
 		found := liveview.Sessions{Owners: sessions.StoredOwners(dir)}
+		for tab, owner := range found.Owners {
+			found.Owners[tab] = cmp.Or(owner, sessions.DefaultLabel)
+		}
 		for _, record := range sessions.Records(dir) {
 			if session == "" || record.Session == session {
 				found.Followed = append(found.Followed, record.Tab)

@@ -18,7 +18,9 @@ func TestAskThroughTheView(t *testing.T) {
 	user.Run("open", site.Provider+"/login")
 	user.Expect(1, "no current tab", "ask", "Help", "--session", "idle")
 	user.Expect(1, "nobody pressed Done", "ask", "Help", "--timeout", "3s", "--port", "$PORT_VIEW")
-	size, own := user.Run("eval", "[innerWidth, innerHeight]"), browsertest.Start(t, browsertest.Options{}).Endpoint
+	user.Run("emulate", "--device", "iPad Mini")
+	const layout = "[outerWidth, screen.width, devicePixelRatio]"
+	size, own := user.Run("eval", layout), browsertest.Start(t, browsertest.Options{}).Endpoint
 
 	ask := beginWaiting(t, user, "ask", "Type the <b>password</b>", "--port", "$PORT_VIEW")
 	person := liveviewtest.OpenOnPhone(t, own, ask.line())
@@ -28,9 +30,13 @@ func TestAskThroughTheView(t *testing.T) {
 	person.Type(signintest.Password)
 	person.Press("Enter", 0)
 	liveviewtest.WaitFor(t, workBrowser(user), tab, `document.title === "Home" && innerWidth === 390`)
+	browsertest.Eval[any](t, workBrowser(user), tab, `void setTimeout(() => (document.title = confirm("Stay signed in?")))`)
+	person.Sees("#dialog", "Stay signed in?") // in a tab that the keeper holds too
+	person.Click("#dialog-accept")
+	liveviewtest.WaitFor(t, workBrowser(user), tab, `document.title === "true"`)
 	person.Click("#done")
 	ask.ends(0, "The person is done")
-	if after := user.Run("eval", "[innerWidth, innerHeight]"); after != size {
+	if after := user.Run("eval", layout); after != size {
 		t.Errorf("the page was %s, and is %s after the hand-over", size, after)
 	}
 

@@ -29,7 +29,7 @@ const endings = {
 };
 /** @type {Record<string, string>} */
 const tabTroubles = {
-  silent: "This tab does not answer. It may be busy, or show a dialog from before the view opened. Reload clears that.",
+  silent: "This tab does not answer. It may be busy, or show a dialog from before the view opened. “bp dialog” answers such a dialog, and Reload clears it.",
   crashed: "This tab has crashed. Reload it to go on.",
 };
 const mostPasted = 1_000_000;
