@@ -26,7 +26,7 @@ func (b *Board) CurrentTab(browser *Browser, session string) string {
 func (b *Board) PageOptions(browser *Browser) page.Options {
 	return page.Options{
 		Refs: b.ReserveRefs, Remote: browser.Profile.IsRemote(),
-		NoDownloads: browser.Instance.IsShell, DownloadDir: browser.downloadDir,
+		NoDownloads: browser.Instance.IsShell, DownloadDir: browser.downloadDir, OwnClipboard: browser.IsHeadless(),
 	}
 }
 

@@ -5,26 +5,40 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/mafredri/cdp/protocol/input"
+
 	"bp/devtools"
 )
 
 // Click clicks with the mouse, and confirms that the target received the click.
 type Click struct {
-	Target string
+	Target string // or a point, as X,Y
 	Double bool
 	Right  bool
+	// Modifiers lists the keys to hold, as in "Control,Shift".
+	Modifiers string
 }
 
 func (a Click) perform(r *run) error {
-	what, err := parseTarget(a.Target)
+	what, err := parseMouseTarget(a.Target)
 	if err != nil {
 		return err
 	}
 	return r.click(what, a)
 }
 
-func (r *run) click(what target, a Click) error {
-	how, button, presses, verb := &aiming{Kind: "mouse", Last: "click", Enabled: true}, "left", 1, "clicked"
+func (r *run) click(what mouseTarget, a Click) error {
+	modifiers, err := parseModifiers(a.Modifiers)
+	if err != nil {
+		return err
+	}
+	if modifiers != 0 {
+		if r.tabsBefore, err = r.browser.Tabs(r.ctx); err != nil {
+			return err
+		}
+	}
+	how := &aiming{Kind: "mouse", Last: "click", Enabled: true}
+	button, presses, verb := input.MouseButtonLeft, 1, "clicked"
 	if a.Right {
 		how.Last, button, verb = "contextmenu", "right", "right-clicked"
 	} else if a.Double {
@@ -36,18 +50,20 @@ func (r *run) click(what target, a Click) error {
 			return err
 		}
 		r.begin(s.frame)
+		r.holdModifiers(modifiers)
 		last := r.mouse("mouseMoved", s.point, "none", 0)
 		for count := 1; count <= presses; count++ {
 			r.mouse("mousePressed", s.point, button, count)
 			last = r.mouse("mouseReleased", s.point, button, count)
 		}
+		r.releaseModifiers()
 		return r.judge(s, verdict, last, verb)
 	})
 }
 
 // aimClick also asks for the verdict. A busy page takes input ahead of calls, and
 // unless it has that question first, the answer is lost to a navigation that the click starts.
-func (r *run) aimClick(what target, how *aiming) (s *shot, verdict *devtools.Pending, err error) {
+func (r *run) aimClick(what mouseTarget, how *aiming) (s *shot, verdict *devtools.Pending, err error) {
 	if what.in == nil {
 		if what.in, err = r.top(); err != nil {
 			return nil, nil, err
@@ -70,8 +86,8 @@ func (r *run) aimClick(what target, how *aiming) (s *shot, verdict *devtools.Pen
 }
 
 // judge decides from the guards whether a click took place.
-func (r *run) judge(s *shot, verdict, input *devtools.Pending, verb string) error {
-	err := input.Wait(nil)
+func (r *run) judge(s *shot, verdict, lastEvent *devtools.Pending, verb string) error {
+	err := lastEvent.Wait(nil)
 	var early, saw seen
 	if answered(verdict) && s.frame.decode(verdict, &early) == nil && early.Completed {
 		r.did("%s %s", verb, s.Label)

@@ -22,8 +22,6 @@ type Download struct {
 	Target string
 	// Aside leaves the file in a folder of its own, for Saved.MoveTo, and not in the download folder.
 	Aside bool
-	// File is Aside and MoveTo in one, for a caller in this process.
-	File string
 }
 
 func (a Download) perform(r *run) error {
@@ -33,34 +31,28 @@ func (a Download) perform(r *run) error {
 	if r.options.NoDownloads {
 		return fault.Usage.Errorf(`the headless shell saves no downloads, so nothing was clicked; use a profile with another "browser"`)
 	}
-	if err := CheckDestination(a.File); err != nil {
-		return err
-	}
 	button, err := r.find(a.Target, "saveBlobs", nil, nil)
 	if err != nil {
 		return err
 	}
 	r.afterwards(func(ctx context.Context) { button.frame.during(ctx).send("showBlobs") })
-	claim, err := r.claimDownload(button.frame, a.Aside || a.File != "")
+	claim, err := r.claimDownload(button.frame, a.Aside)
 	if err != nil {
 		return err
 	}
-	if err := r.click(button.target(), Click{}); err != nil {
+	if err := r.click(mouseTarget{target: button.target()}, Click{}); err != nil {
 		return err
 	}
 	file, err := r.awaitDownload(claim, button.frame)
 	if err != nil {
 		return err
 	}
-	if a.File != "" {
-		err = file.MoveTo(a.File)
-	}
 	r.locked(func() {
 		others := slices.DeleteFunc(r.outcome.Downloads, func(other Saved) bool { return other.guid == file.guid })
 		r.outcome.Downloads = slices.Insert(others, 0, file)
 		r.popups = nil
 	})
-	return err
+	return nil
 }
 
 func (r *run) awaitDownload(claim *downloadClaim, clicked *frame) (Saved, error) {
@@ -162,7 +154,7 @@ func (r *run) reportDownloads() {
 		return nil
 	})
 	if errors.Is(err, errUnfinished) {
-		r.note("a download has not finished yet; `bp download` waits for its file")
+		r.advise("a download has not finished yet", "%s waits for its file", fault.Run("download"))
 	}
 }
 

@@ -42,8 +42,7 @@ func TestP14_DownloadsKeepTheirFolderAndName(t *testing.T) {
 		saved(page.Click{Target: "#plain"}, usual+" (1).csv", "a,b")
 		saved(page.Open{URL: d.url + "/file"}, usual+" (2).csv", "a,b")
 		saved(page.Download{Target: "#tab"}, usual+" (3).csv", "a,b")
-		moved := filepath.Join(d.TempDir(), "mine.txt")
-		saved(page.Download{Target: "#blob", File: moved}, moved, "made")
+		d.downloads("#blob", "made")
 		d.fails(page.Download{Target: "#cut"}, "failed")
 
 		// In a window of its own, since a front tab would hide that of another test.

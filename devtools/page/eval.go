@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -92,8 +91,8 @@ func (r *run) evaluateInPage(source string) (json.RawMessage, error) {
 	switch result := reply.Result; {
 	case reply.Exception != nil:
 		thrown := reply.Exception.Exception
-		message, _, _ := strings.Cut(cmp.Or(thrown.Description, string(thrown.Value), reply.Exception.Text), "\n    at ")
-		return nil, fmt.Errorf("the script threw %s", quote(message))
+		message := withoutStack(cmp.Or(thrown.Description, string(thrown.Value), reply.Exception.Text))
+		return nil, scriptError{message: message, unparsed: reply.Exception.Stack == nil && thrown.Description == message && strings.HasPrefix(message, "SyntaxError")}
 	case result.Subtype == "null":
 		return json.RawMessage("null"), nil
 	case result.Unserializable != "", result.Type == "symbol":
@@ -102,6 +101,14 @@ func (r *run) evaluateInPage(source string) (json.RawMessage, error) {
 		return result.Value, nil
 	}
 }
+
+// scriptError is what a caller's script threw.
+type scriptError struct {
+	message  string
+	unparsed bool // it never ran
+}
+
+func (e scriptError) Error() string { return "the script threw " + quote(e.message) }
 
 // looksLikeObject tells {a: 1} from a block.
 func looksLikeObject(source string) bool {

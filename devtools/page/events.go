@@ -35,7 +35,6 @@ type event struct {
 	State             string          `json:"state"`
 	ReceivedBytes     float64         `json:"receivedBytes"`
 	BackendNodeID     int             `json:"backendNodeId"`
-	Mode              string          `json:"mode"`
 	Data              json.RawMessage `json:"data"`
 }
 
@@ -85,6 +84,7 @@ func (t *Tab) noteTabEvent(raw devtools.Event, e event) {
 	switch raw.Method {
 	case "Inspector.targetCrashed":
 		t.crashed, t.dialog = true, nil
+		t.forgetWorld()
 	case "Inspector.targetReloadedAfterCrash":
 		t.crashed = false
 	case dialogs.Opening:
@@ -94,17 +94,25 @@ func (t *Tab) noteTabEvent(raw devtools.Event, e event) {
 	case "Page.frameStartedNavigating":
 		if e.FrameID == t.mainFrame && !sameDocument(e) {
 			t.arriving = e.URL
+			t.forgetWorld()
 		}
 	case "Page.frameNavigated":
 		if e.Frame.ParentID == "" {
 			t.mainFrame, t.arriving = e.Frame.ID, ""
 			t.documents++
+			t.forgetWorld()
 		}
 	case "Page.frameStoppedLoading", "Page.downloadWillBegin":
 		if e.FrameID == t.mainFrame {
 			t.arriving = ""
 		}
 	}
+}
+
+// forgetWorld is due as soon as a navigation starts, since the next document may give the world's id another meaning.
+func (t *Tab) forgetWorld() {
+	t.world = 0
+	t.worldEpoch++
 }
 
 func sameDocument(e event) bool { return strings.HasSuffix(e.NavigationType, "ameDocument") }
@@ -124,7 +132,7 @@ func (r *run) noteEvent(l *link, raw devtools.Event, e event) {
 	case "Page.downloadWillBegin", "Page.downloadProgress":
 		r.noteDownload(e)
 	case "Page.fileChooserOpened":
-		r.chooser = &fileChooser{link: l, frameID: e.FrameID, node: e.BackendNodeID, multiple: e.Mode == "selectMultiple"}
+		r.chooser = &fileChooser{link: l, frameID: e.FrameID, node: e.BackendNodeID}
 	case "Input.dragIntercepted":
 		r.drag = e.Data
 	default:

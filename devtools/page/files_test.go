@@ -18,6 +18,18 @@ import (
 	"bp/devtools/page"
 )
 
+func (d *driver) uploads(names ...string) page.Uploads {
+	files, err := page.OpenUploads(names, d.options.Remote)
+	must(d, err)
+	return files
+}
+
+func (d *driver) cannotOpen(name, reason string) {
+	d.Helper()
+	_, err := page.OpenUploads([]string{name}, d.options.Remote)
+	d.has(fmt.Sprint(err), reason)
+}
+
 func TestUpload(t *testing.T) {
 	d := oneWay(t, site{"/": `<body onchange="for (const file of event.target.files) file.text().then((text) => log(file.name + ':' + text)); event.target.value = ''">
 		<input id=one type=file><input id=many type=file multiple hidden><button class=ask onclick="many.showPicker()">Ask</button><button class=idle>Idle</button>`})
@@ -25,16 +37,16 @@ func TestUpload(t *testing.T) {
 	must(t, os.WriteFile(path, []byte("ü"), 0o600))
 	for _, remote := range []bool{false, true} {
 		d.options.Remote = remote
-		d.do(page.Upload{Target: "#one", Files: []string{path}})
+		d.do(page.Upload{Target: "#one", Files: d.uploads(path)})
 		d.recorded("é a.txt:ü")
-		d.do(page.Upload{Target: ".ask", Files: []string{path, path}})
+		d.do(page.Upload{Target: ".ask", Files: d.uploads(path, path)})
 		d.recorded("é a.txt:ü é a.txt:ü")
 	}
-	d.fails(page.Upload{Target: "#one", Files: []string{path, path}}, "takes one file")
-	d.fails(page.Upload{Target: "#one", Files: []string{path + "x"}}, "no such file")
+	d.fails(page.Upload{Target: "#one", Files: d.uploads(path, path)}, "takes one file")
+	d.cannotOpen(path+"x", "no such file")
 	must(t, exec.Command("mkfifo", path+".pipe").Run())
-	d.fails(page.Upload{Target: "#one", Files: []string{path + ".pipe"}}, "not a regular file")
-	d.fails(page.Upload{Target: ".idle", Files: []string{path}}, "asked for no file")
+	d.cannotOpen(path+".pipe", "not a regular file")
+	d.fails(page.Upload{Target: ".idle", Files: d.uploads(path)}, "asked for no file")
 	d.fails(page.Download{Target: "#one"}, "browser's machine")
 	d.recorded("")
 }

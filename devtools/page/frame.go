@@ -26,6 +26,8 @@ type frame struct {
 	parent    *frame
 	slot      int // the parent's number for this frame's element
 	installed bool
+	// epoch is the Tab's worldEpoch when the main frame was entered.
+	epoch int
 	// documentNode is the backend id of a document that is not the first of its link.
 	documentNode int
 	// document is the answer of askForDocument, if it was asked ahead.
@@ -55,8 +57,10 @@ func (r *run) topUnvetted() (*frame, error) {
 	if err := r.greet(); err != nil {
 		return nil, err
 	}
-	f := &frame{run: r, ctx: r.ctx, link: r.link}
-	r.locked(func() { f.id = r.mainFrame })
+	f, known := r.knownWorld()
+	if known {
+		return f, nil
+	}
 	err := f.enter()
 	if _, refused := errors.AsType[*devtools.CallError](err); refused {
 		// After a prerendered page has taken over, the frame's id is not the tab's.
@@ -70,6 +74,29 @@ func (r *run) topUnvetted() (*frame, error) {
 		}
 	}
 	return f, orGone(err)
+}
+
+// knownWorld returns the main frame, and whether its world is known from an earlier call, which saves a round trip.
+func (r *run) knownWorld() (*frame, bool) {
+	r.drain(r.link)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := &frame{run: r, ctx: r.ctx, link: r.link, id: r.mainFrame, context: r.world, installed: r.world != 0, epoch: r.worldEpoch}
+	return f, f.installed
+}
+
+// noteWorld remembers the main frame's world after a call of the script, or forgets it after a failure.
+func (f *frame) noteWorld(err error) {
+	if f.parent != nil {
+		return
+	}
+	f.drain(f.link)
+	f.locked(func() {
+		f.world = 0
+		if err == nil && f.epoch == f.worldEpoch && f.arriving == "" {
+			f.world = f.context
+		}
+	})
 }
 
 func (f *frame) enter() error {

@@ -82,7 +82,8 @@ func chordFor(character rune) chord {
 
 // parseChord reads a key such as Enter, a, F5 or Control+Shift+K, in any case.
 func parseChord(text string) (chord, error) {
-	unknown := fault.Usage.Errorf("%q is not a key; write one like Enter, Escape, ArrowDown, a or Control+a, and use `bp fill` for text", text)
+	unknown := fault.Usage.Errorf("%q is not a key; write one like Enter, Escape, ArrowDown, a or Control+a", text)
+	unknown = fault.Advise(unknown, "%s is for text", fault.Run("type"))
 	modifiers, name := 0, text
 	for len(name) > 1 {
 		held, rest, found := strings.Cut(name, "+")
@@ -109,6 +110,18 @@ func parseChord(text string) (chord, error) {
 		return chord{named, modifiers}, nil
 	}
 	return chord{}, unknown
+}
+
+// parseModifiers reads a list such as Control,Shift.
+func parseModifiers(text string) (modifiers int, err error) {
+	for _, name := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '+' || r == ' ' }) {
+		bit := modifierBit(name)
+		if bit < 0 {
+			return 0, fault.Usage.Errorf("%q is not a modifier; use Alt, Control, Meta or Shift", name)
+		}
+		modifiers |= 1 << bit
+	}
+	return modifiers, nil
 }
 
 func shiftedForm(character rune) rune {

@@ -5,13 +5,10 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/mafredri/cdp/protocol/input"
+
 	"bp/devtools"
 )
-
-type point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
 
 // aiming is what the script's aim takes.
 type aiming struct {
@@ -20,6 +17,8 @@ type aiming struct {
 	Enabled  bool   `json:"enabled"`
 	Recentre bool   `json:"recentre"`
 	Ticket   int32  `json:"ticket,omitempty"` // of a call that already waits for the guard's verdict
+	At       *point `json:"at,omitempty"`
+	Dragging bool   `json:"dragging,omitempty"`
 }
 
 // guard watches real input arrive in one document.
@@ -38,6 +37,7 @@ type seen struct {
 	Dropped   bool   `json:"dropped"`
 	Strayed   string `json:"strayed"`
 	Download  bool   `json:"download"`
+	Blocked   string `json:"blocked"` // the fields that kept a form from being submitted
 }
 
 // shot is a point in the window at which the mouse reaches an element.
@@ -60,23 +60,31 @@ func (f *frame) keepGuard(handle int) *guard {
 }
 
 // aim finds the point and sets the guards. Nothing has reached the page yet when it fails.
-func (r *run) aim(what target, how *aiming) (*shot, error) {
+func (r *run) aim(what mouseTarget, how *aiming) (s *shot, err error) {
+	if what.at != nil {
+		if what.target, how.At, err = r.lookAt(*what.at); err != nil {
+			return nil, err
+		}
+	}
 	var aimed struct {
 		point
 		Guard int  `json:"guard"`
 		Deaf  bool `json:"deaf"`
 		Asked bool `json:"asked"`
 	}
-	element, err := r.act(what, "aim", how, &aimed)
+	element, err := r.act(what.target, "aim", how, &aimed)
 	if err != nil {
 		return nil, err
 	}
-	s := &shot{found: element, point: aimed.point, deaf: aimed.Deaf, asked: aimed.Asked, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
+	s = &shot{found: element, point: aimed.point, deaf: aimed.Deaf, asked: aimed.Asked, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
 	if err := s.lift(how.Kind); err != nil {
 		// In view in its frame is not yet in view in the window.
 		how.Recentre = true
 		_, _ = s.release()
 		return nil, err
+	}
+	if what.at != nil {
+		s.point, s.Label = *what.at, s.Label+" at "+what.at.String()
 	}
 	return s, nil
 }
@@ -117,13 +125,16 @@ func (s *shot) release() (own seen, err error) {
 	if own.Download {
 		s.frame.expectDownload = true
 	}
+	if own.Blocked != "" {
+		s.frame.blockedSubmit = "the form was not submitted, since the browser's validation blocked it: " + own.Blocked
+	}
 	return own, err
 }
 
-func (r *run) mouse(kind string, at point, button string, count int) *devtools.Pending {
-	event := params{"type": kind, "x": at.X, "y": at.Y, "button": button, "clickCount": count}
+func (r *run) mouse(kind string, at point, button input.MouseButton, count int) *devtools.Pending {
+	event := input.NewDispatchMouseEventArgs(kind, at.X, at.Y).SetButton(button).SetClickCount(count).SetModifiers(r.modifiers)
 	if kind != "mouseReleased" && button != "none" {
-		event["force"] = 0.5
+		event.SetForce(0.5)
 	}
 	return r.link.Send(r.ctx, "Input.dispatchMouseEvent", event)
 }
@@ -143,27 +154,44 @@ func (r *run) approach(s *shot) error {
 	return passing{fmt.Errorf("the mouse does not reach %s: it is moving, or something covers it as the mouse comes near", s.Label)}
 }
 
-// Hover rests the mouse on a target.
+// aimAndHover moves the mouse onto a target, once it is within reach. The guards stay.
+func (r *run) aimAndHover(what mouseTarget, how *aiming) (s *shot, err error) {
+	err = r.persist(func() (err error) {
+		if s, err = r.aim(what, how); err != nil {
+			return err
+		}
+		return r.approach(s)
+	})
+	return s, err
+}
+
+// checkReach fails if the mouse could not reach a target.
+func (r *run) checkReach(what target) error {
+	how := &aiming{Kind: "none", Recentre: true}
+	return r.persist(func() error {
+		s, err := r.aim(mouseTarget{target: what}, how)
+		if err == nil {
+			_, err = s.release()
+		}
+		return err
+	})
+}
+
+// Hover rests the mouse on a target or a point.
 type Hover struct{ Target string }
 
 func (a Hover) perform(r *run) error {
-	what, err := parseTarget(a.Target)
+	what, err := parseMouseTarget(a.Target)
 	if err != nil {
 		return err
 	}
-	how := &aiming{Kind: "none"}
-	return r.persist(func() error {
-		s, err := r.aim(what, how)
-		if err == nil {
-			err = r.approach(s)
-		}
-		if err != nil {
-			return err
-		}
-		r.did("hovering over %s", s.Label)
-		_, err = s.release()
-		return unlessGone(err)
-	})
+	s, err := r.aimAndHover(what, &aiming{Kind: "none"})
+	if err != nil {
+		return err
+	}
+	r.did("hovering over %s", s.Label)
+	_, err = s.release()
+	return unlessGone(err)
 }
 
 // unlessGone drops the error of a call that came after input had led away from the page.

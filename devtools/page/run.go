@@ -27,9 +27,15 @@ type Answer struct {
 // Do performs an action and waits for the navigation that it causes. Even with
 // an error, the outcome says what had happened by then.
 func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, error) {
-	return t.within(ctx, &answer, func(r *run) error {
+	outcome, err := t.within(ctx, &answer, func(r *run) error {
 		r.watchPaths()
+		if !keepsValues(action) {
+			r.forgetGivenValues()
+		}
 		err := action.perform(r)
+		if r.blockedSubmit != "" {
+			r.note(r.blockedSubmit)
+		}
 		if err == nil {
 			err = r.settle()
 		}
@@ -38,6 +44,8 @@ func (t *Tab) Do(ctx context.Context, action Action, answer Answer) (Outcome, er
 		}
 		return err
 	})
+	outcome.Notes = append(t.TakenBack(), outcome.Notes...)
+	return outcome, err
 }
 
 // run is one call on a Tab.
@@ -57,8 +65,13 @@ type run struct {
 	reviving       bool   // the tab had crashed
 	expectDownload bool
 	downloads      *downloadWatcher
-	focused        string // where the last key went
-	awake          bool   // the page is being told that it is visible
+	valueChecks    []valueCheck
+	tabsBefore     []devtools.Target // of a click with modifiers, whose new tab has no opener
+	lastThrow      string            // of a script that Wait runs
+	blockedSubmit  string            // the report of it
+	modifiers      int               // the keys that are held
+	mac            bool              // the browser runs on macOS
+	awake          bool              // the page is being told that it is visible
 
 	// The Tab's mutex guards these.
 	outcome            Outcome
@@ -89,7 +102,9 @@ func (t *Tab) within(ctx context.Context, answer *Answer, work func(r *run) erro
 	t.drain(t.link)
 	t.locked(func() { t.current = r })
 
+	r.askTakenBack()
 	err := r.explain(work(r))
+	r.collectTakenBack()
 
 	t.locked(func() { t.current = nil })
 	r.tidy()

@@ -22,7 +22,7 @@ var scriptFiles embed.FS
 func writeScript(to io.Writer) {
 	buffer := make([]byte, 4096)
 	fmt.Fprint(to, "(()=>{'use strict';\n")
-	for name := range strings.FieldsSeq("dom secrets internals roles generated names editors text tables refs facts rows sightings clipping snapshot lines expose picture unseen aim guard fill upload download scroll api") {
+	for name := range strings.FieldsSeq("dom secrets internals roles generated names editors text tables refs facts rows sightings clipping snapshot lines expose picture unseen " + actionScripts + " api") {
 		file, _ := scriptFiles.Open("script/" + name + ".js")
 		_, _ = io.CopyBuffer(to, file, buffer)
 	}
@@ -42,6 +42,9 @@ var worldName = sync.OnceValue(func() string {
 	writeScript(hash)
 	return "bp-" + strconv.FormatUint(uint64(hash.Sum32()), 36)
 })
+
+// actionScripts are the files that act on the page.
+const actionScripts = "aim popups validation guard formats steps fill boxes slider code dropdown given typing upload download scroll actions"
 
 // An element's id cannot shadow a symbol, as it could a global's name.
 const scriptAPI = `self[Symbol.for("bp")]`
@@ -108,6 +111,7 @@ func (f *frame) call(result any, function string, args ...any) error {
 		err = f.decode(f.send(function, args...), result)
 	}
 	f.installed = true
+	f.noteWorld(err)
 	return err
 }
 
@@ -128,13 +132,18 @@ func (f *frame) wait(call *devtools.Pending) (remote, error) {
 	case err != nil:
 		return remote{}, orGone(err)
 	case reply.Exception != nil:
-		return remote{}, fmt.Errorf("bp's script failed in this page: %s", quote(reply.Exception.Exception.Description))
+		return remote{}, fmt.Errorf("bp's script failed in this page: %s", quote(withoutStack(reply.Exception.Exception.Description)))
 	case reply.Result.Type == "undefined" && f.installed:
 		return remote{}, passing{errGone}
 	case reply.Result.Type == "undefined":
 		return remote{}, errNotInstalled
 	}
 	return reply.Result, nil
+}
+
+func withoutStack(description string) string {
+	message, _, _ := strings.Cut(description, "\n    at ")
+	return message
 }
 
 // objectGroup holds every object that bp takes a handle on, so that one call releases them.

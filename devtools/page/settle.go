@@ -39,7 +39,8 @@ func (r *run) settle() error {
 		return err
 	}
 	var askedForFile bool
-	if r.locked(func() { askedForFile = r.chooser != nil }); askedForFile {
+	r.locked(func() { askedForFile = r.chooser != nil })
+	if askedForFile {
 		r.advise("the page asked for a file", "%s gives it one", fault.Run("upload"))
 	}
 	r.reportDownloads()
@@ -124,7 +125,8 @@ func (r *run) settleNavigation() error {
 // reportPopups finds the tabs that the page has just opened. The event names no tab, so they are its newest.
 func (r *run) reportPopups() error {
 	var count int
-	if r.locked(func() { count = len(r.popups) }); count == 0 {
+	r.locked(func() { count = len(r.popups) })
+	if count == 0 || r.tabsBefore != nil && r.reportTabWithoutOpener() {
 		return nil
 	}
 	var opened struct {
@@ -148,7 +150,24 @@ func (r *run) reportPopups() error {
 		r.outcome.NewTabs = append(r.outcome.NewTabs, NewTab{ID: tab.ID, URL: ShowURL(r.popups[count-1-i])})
 	}
 	if len(tabs) == 0 && len(r.outcome.Downloads) == 0 {
-		r.outcome.Notes = append(r.outcome.Notes, "the page asked for a new tab at "+ShowURL(r.popups[0])+", which is not open")
+		r.outcome.Notes = append(r.outcome.Notes, "the page asked for a new tab at "+ShowURL(r.popups[0])+", which was blocked, or has closed or gone elsewhere")
 	}
 	return err
+}
+
+// reportTabWithoutOpener finds the tab that a click with a modifier has opened: a new one, at the link's address.
+func (r *run) reportTabWithoutOpener() bool {
+	var address string
+	r.locked(func() { address = r.popups[0] })
+	return r.persist(func() error {
+		tabs, err := r.browser.Tabs(r.ctx)
+		for _, tab := range tabs {
+			wasOpen := slices.ContainsFunc(r.tabsBefore, func(old devtools.Target) bool { return old.ID == tab.ID })
+			if !wasOpen && tab.URL == address {
+				r.locked(func() { r.outcome.NewTabs = append(r.outcome.NewTabs, NewTab{ID: tab.ID, URL: ShowURL(address)}) })
+				return nil
+			}
+		}
+		return cmp.Or(err, error(passing{errUnfinished}))
+	}) == nil
 }

@@ -48,6 +48,8 @@ type Options struct {
 	// OwnsDownloads reports whether no other client has set where the browser saves. Only then
 	// may bp set that for a moment, since the browser forgets the setting that it replaces. Nil means no.
 	OwnsDownloads func() bool
+	// OwnClipboard says that no person shares the browser's clipboard, as when it is headless.
+	OwnClipboard bool
 	// Patience replaces DefaultPatience.
 	Patience time.Duration
 }
@@ -62,12 +64,17 @@ type Tab struct {
 	turn    chan struct{}
 	// lastWorld is the id that bp's world last had in the main frame. It belongs to the call whose turn it is.
 	lastWorld int
-	watching  sync.Once
+	// filledIn lists the documents that were given values, each by the slots that lead to it. It belongs to that call too.
+	filledIn [][]int
+	watching sync.Once
 
 	mu         sync.Mutex
 	mainFrame  string
-	documents  int // how many the main frame has had since the Tab was attached
-	actedWorld int // where the last target was found
+	documents  int      // how many the main frame has had since the Tab was attached
+	actedWorld int      // where the last target was found
+	world      int      // bp's in the main frame, while that is known to have the script
+	worldEpoch int      // counts the times that it was forgotten
+	takenBack  []string // reports that no caller has had yet
 	crashed    bool
 	dialog     *Dialog // open, and unanswered
 	arriving   string  // the URL of a navigation that has had no response yet

@@ -1,6 +1,8 @@
 package page
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -15,6 +17,7 @@ type Wait struct {
 	URL      string // the URL holds this text, or matches it whole if it has a *
 	Selector string // a target is visible
 	Gone     string // no such target is visible, and the page does not show it as text
+	Script   string // this script gives a true value in the page's own world
 }
 
 type condition struct {
@@ -28,9 +31,10 @@ func (a Wait) perform(r *run) error {
 		{a.Selector, quote(a.Selector) + " to be visible", (*run).showsTarget},
 		{a.Text, "the text " + quote(a.Text), (*run).showsText},
 		{a.Gone, quote(a.Gone) + " to go", (*run).lacks},
+		{a.Script, "the script to be true", (*run).satisfies},
 	}, func(c condition) bool { return strings.TrimSpace(c.wanted) == "" })
 	if len(conditions) == 0 {
-		return fault.Usage.Errorf("say what to wait for: --text, --url, --selector or --gone")
+		return fault.Usage.Errorf("say what to wait for: --text, --url, --selector, --gone or --fn")
 	}
 	var met []string
 	for pause := 10 * time.Millisecond; len(met) < len(conditions); {
@@ -44,7 +48,8 @@ func (a Wait) perform(r *run) error {
 			met = append(met, next.description)
 			continue
 		}
-		met, r.awaiting = nil, next.description
+		met = nil
+		r.awaiting = next.description + r.lastThrow
 		// A large page is left at least half of the time to itself.
 		pause = min(2*pause, 100*time.Millisecond)
 		if err := r.pause(max(pause, time.Since(began))); err != nil {
@@ -119,4 +124,26 @@ func (r *run) lacks(text string) (bool, error) {
 	}
 	shown, err = r.showsText(text)
 	return !shown, err
+}
+
+// satisfies takes an exception for "not yet", since what a script looks at may still be missing.
+func (r *run) satisfies(source string) (bool, error) {
+	if err := r.vetPage(); err != nil {
+		return false, err
+	}
+	value, err := r.evaluateInPage(strings.TrimSpace(source))
+	r.lastThrow = ""
+	thrown, threw := errors.AsType[scriptError](err)
+	switch {
+	case threw && thrown.unparsed:
+		return false, fault.Usage.Wrap(err)
+	case threw:
+		r.lastThrow = "; " + err.Error()
+		return false, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		awaiting := r.awaiting
+		r.stopScript()
+		r.awaiting = cmp.Or(awaiting, r.awaiting)
+	}
+	return err == nil && !slices.Contains([]string{"", "null", "false", "0", `""`, `"-0"`, `"NaN"`, `"0n"`}, string(value)), orGone(err)
 }

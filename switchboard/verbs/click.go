@@ -8,16 +8,19 @@ import (
 	"bp/switchboard/sessions"
 )
 
+const pointHelp = " It may also be a point X,Y, in CSS pixels from the window's top left."
+
 func init() {
 	register(&Verb{
 		Name: "click", Group: Acting, Effect: Destroys, Tab: sessions.Acting,
 		Short: "Click with the mouse",
-		Long:  "Click with the mouse, and wait for any navigation that follows. A target that is covered, disabled, gone or ambiguous fails, and nothing is clicked.\n" + targetHelp,
+		Long:  "Click with the mouse, and wait for any navigation that follows. A target that is covered, disabled, gone or ambiguous fails, and nothing is clicked.\n" + targetHelp + pointHelp,
 		Example: `  bp click e12
-  bp click '#delete' --accept`,
+  bp click '#delete' --accept
+  bp click 320,240 --modifiers Shift`,
 		Tools: []Tool{{
-			Name: "click", Args: "ref|selector=target! double right accept prompt_text timeout",
-			Description: "Click an element, named by ref (e12) or by a CSS selector with one match. An action waits for a page load, and replies with what has changed so far; use wait_for for what comes later. " +
+			Name: "click", Args: "ref|selector=target! double right modifiers accept prompt_text timeout",
+			Description: "Click an element, named by ref (e12) or by a CSS selector with one match; a selector may also be a point, x,y. An action waits for a page load, and replies with what has changed so far; use wait_for for what comes later. " +
 				"A confirm or prompt that an action raises is dismissed, unless accept is true.",
 		}},
 		New: func() Args { return &click{} },
@@ -25,9 +28,10 @@ func init() {
 }
 
 type click struct {
-	Target string `arg:"TARGET"`
-	Double bool   `flag:"double" help:"click twice"`
-	Right  bool   `flag:"right" help:"use the right button"`
+	Target    string `arg:"TARGET"`
+	Double    bool   `flag:"double" help:"click twice"`
+	Right     bool   `flag:"right" help:"use the right button"`
+	Modifiers string `flag:"modifiers" help:"hold these keys, as in Control,Shift" hint:"as in Control,Shift"`
 	ActionFlags
 }
 
@@ -39,5 +43,5 @@ func (a *click) Check(*Client) error {
 }
 
 func (a *click) Run(ctx context.Context, c *Call) error {
-	return c.Act(ctx, page.Click{Target: a.Target, Double: a.Double, Right: a.Right}, a.ActionFlags)
+	return c.Act(ctx, page.Click{Target: a.Target, Double: a.Double, Right: a.Right, Modifiers: a.Modifiers}, a.ActionFlags)
 }

@@ -11,7 +11,7 @@ func init() {
 	register(&Verb{
 		Name: "fill", Group: Acting, Effect: Destroys, Tab: sessions.Acting,
 		Short: "Set a field, select, checkbox or editor",
-		Long: `Set any control, and check that it holds the value: text, a date, a rich editor, a select (by label or value) or a checkbox (true or false).
+		Long: `Set any control, and check that it holds the value: text, a date, a rich or code editor, the boxes of a code, a slider, a drop-down list (by label) or a checkbox (true or false).
 A VALUE of - is read from standard input, which keeps a password out of the process list.
 ` + targetHelp,
 		Example: `  bp fill e3 'blue widgets' --submit
@@ -20,7 +20,7 @@ A VALUE of - is read from standard input, which keeps a password out of the proc
   bp fill e7 -- -12.5`,
 		Tools: []Tool{{
 			Name: "type_text", Args: "ref|selector=target! text=value! submit keys accept",
-			Description: `Set a control's whole value: a field, editor, date, select (option label) or checkbox ("true", "false"). Never a password.`,
+			Description: `Set a control's whole value: a field, editor, date, slider, drop-down list (option label) or checkbox ("true", "false"). Never a password.`,
 		}},
 		New: func() Args { return &fill{} },
 	})

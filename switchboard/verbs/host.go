@@ -149,6 +149,11 @@ func (c *Call) run(ctx context.Context, command *Command) error {
 		}
 	}
 	err := command.Args.Run(ctx, c)
+	if c.Tab != nil { // an action has reported these itself
+		for _, line := range c.Tab.TakenBack() {
+			c.Reportf("%s", plaintext.Line(line))
+		}
+	}
 	if errors.Is(err, context.Canceled) {
 		return errors.New("the command was interrupted")
 	}

@@ -11,7 +11,7 @@ func init() {
 	register(&Verb{
 		Name: "hover", Group: Acting, Effect: Acts, Tab: sessions.Acting,
 		Short:   "Rest the mouse on an element",
-		Long:    "Rest the mouse on an element, as for a menu or a tooltip.\n" + targetHelp,
+		Long:    "Rest the mouse on an element, as for a menu or a tooltip.\n" + targetHelp + pointHelp,
 		Example: "  bp hover e12",
 		Tools:   []Tool{{Name: "mouse", When: "action=hover", Args: "ref|selector=target! accept", Description: "Hover over an element."}},
 		New:     func() Args { return &hover{} },

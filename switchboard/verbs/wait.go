@@ -11,14 +11,18 @@ import (
 func init() {
 	register(&Verb{
 		Name: "wait", Group: Reading, Effect: Reads, Tab: sessions.Reading,
-		Short: "Wait for a text, a URL or an element",
+		Short: "Wait for a text, a URL, an element or a script",
 		Long:  "Wait until every condition holds, across navigations, or fail at the deadline.",
 		Example: `  bp wait --text 'Order placed'
   bp wait --idle
+  bp wait --fn 'window.app?.ready'
   bp wait --url /dashboard --gone .spinner --timeout 1m`,
 		Tools: []Tool{{
 			Name: "wait_for", Args: "text url selector gone idle timeout",
 			Description: "Wait until all the given conditions hold. Actions already wait for page loads.",
+		}, {
+			// wait_for is marked as read-only, which a script need not be.
+			Name: "evaluate", When: "until", Args: "until=fn! timeout",
 		}},
 		New: func() Args { return &wait{} },
 	})
@@ -30,11 +34,20 @@ type wait struct {
 	Selector string `flag:"selector" help:"this TARGET is visible" hint:"it is visible"`
 	Gone     string `flag:"gone" help:"this TARGET, or text, is no longer visible" hint:"text, ref or selector that must vanish"`
 	Idle     bool   `flag:"idle" help:"no request has been under way for half a second" hint:"the network is"`
+	Fn       string `flag:"fn" help:"this JavaScript gives a true value" hint:"in place of script: wait until this is true"`
 	ActionFlags
 }
 
+// tabUse keeps a script, which can do anything, out of a tab that may be a person's.
+func (a *wait) tabUse() sessions.Use {
+	if a.Fn != "" {
+		return sessions.Acting
+	}
+	return sessions.Reading
+}
+
 func (a *wait) action() page.Wait {
-	return page.Wait{Text: a.Text, URL: a.URL, Selector: a.Selector, Gone: a.Gone}
+	return page.Wait{Text: a.Text, URL: a.URL, Selector: a.Selector, Gone: a.Gone, Script: a.Fn}
 }
 
 func (a *wait) Check(*Client) error {

@@ -90,4 +90,4 @@ function drawsOnlyPart(field) {
   return [...field.children].some((child) => !child.firstChild && child.localName === "div" && child.clientHeight > 100);
 }
 
-const PARTLY_DRAWN = "(the editor may hold more than it has drawn; scroll it for the rest)";
+const PARTLY_DRAWN = "(the editor may hold more than it has drawn; read its text, or scroll it, for the rest)";

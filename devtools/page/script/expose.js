@@ -138,7 +138,7 @@ function boxAround(points) {
 }
 
 /** @param {Element} frame @param {Box} box in the frame's window */
-const boxThroughFrame = (frame, box) => boxAround(cornersOf(box).map((corner) => throughFrame(frame, corner)));
+const boxThroughFrame = (frame, box) => boxAround(cornersOf(box).map((corner) => outOfFrame(frame, corner)));
 
 /** Goes on with a part that is in view in a frame. @param {number} slot @param {Part} part */
 function exposeFrame(slot, part) {

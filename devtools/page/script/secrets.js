@@ -26,7 +26,9 @@ function keepSecret(field) {
 
 /** @param {Field} field */
 function isMasked(field) {
-  if (field.type === "password" || /-password/i.test(field.getAttribute("autocomplete") ?? "")) return true;
+  if (field.type === "password") return true;
+  // A drop-down list says "new-password" only to turn the browser's own suggestions off.
+  if (/-password/i.test(field.getAttribute("autocomplete") ?? "") && field.role !== "combobox") return true;
   return /disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"));
 }
 

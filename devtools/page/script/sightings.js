@@ -240,7 +240,7 @@ function checkSighting(ref, el, acts) {
 }
 
 /** Verbs that send no input, for which an element's name may change. */
-const LOOKING = words("hold expose reveal scrollPane readTable");
+const LOOKING = words("hold expose reveal scrollPane watchWheel readTable");
 
 /**
  * Readies an action, and takes what then becomes of its target for its doing.

@@ -12,6 +12,8 @@ const withoutMarks = (text) => text.replace(/[\x01\x02]/g, "");
 function readableText(root) {
   if (isSecret(root)) return "";
   if (!root.matches("input,textarea,select") && !isEditor(root) && !editorBoxOf(root)) return readableLines(root, false).join("\n");
+  const code = drawsOnlyPart(root) && isCodeEditor(root) ? wholeCode(/** @type {Field} */ (root)) : null;
+  if (code !== null) return withoutMarks(code);
   const value = withoutMarks(valueOf(root, "textbox"));
   return drawsOnlyPart(root) ? value + "\n" + PARTLY_DRAWN : value;
 }

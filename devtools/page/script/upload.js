@@ -1,9 +1,10 @@
-/** @param {Element} el @param {{count: number}} how */
-function beginUpload(el, { count }) {
+// Giving files to a file input.
+
+/** @param {Element} el */
+function beginUpload(el) {
   const field = /** @type {Field} */ (el instanceof HTMLLabelElement ? (el.control ?? el) : el);
   if (field.localName !== "input" || field.type !== "file") return { direct: false };
   requireEnabled(field);
-  if (count > 1 && !field.multiple) throw new Refusal(describe(field) + " takes one file");
   return { direct: true, handle: held.put(field) };
 }
 
@@ -28,11 +29,16 @@ function giveFiles(field, files) {
 /** @type {WeakMap<Element, number>} */
 const filesAnnounced = new WeakMap();
 
-/** How many files an input got. Pages often empty it as soon as they hear of them. @param {Field} field @param {boolean} start */
-function countFiles(field, start) {
-  if (!start) return filesAnnounced.get(field) ?? field.files?.length ?? 0;
+/** Starts to count the files that an input gets. Pages often empty it as soon as they hear of them. @param {Field} field */
+function watchFiles(field) {
   filesAnnounced.delete(field);
   const note = () => filesAnnounced.set(field, field.files?.length ?? 0);
-  field.addEventListener("input", note, { capture: true, once: true });
-  return 0;
+  for (const type of ["input", "cancel"]) field.addEventListener(type, note, { capture: true, once: true });
+  return { multiple: field.multiple, folder: field.webkitdirectory };
+}
+
+/** @param {Field} field @param {number} wait milliseconds, for a folder, which the browser reads first */
+async function countFiles(field, wait) {
+  await until(() => filesAnnounced.has(field), wait);
+  return filesAnnounced.get(field) ?? field.files?.length ?? 0;
 }

@@ -1,0 +1,339 @@
+// Drop-down lists that are no <select>: open, search or scroll, click the option, and read the choice back.
+
+const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$/;
+/** How long a field that may take any text gets to suggest the value. */
+const SUGGESTION_WAIT = 600;
+
+/** @param {Element} el */
+function isDropDown(el) {
+  if (el instanceof HTMLSelectElement || /** @type {Field} */ (el).list) return false;
+  if (el.localName === "textarea" || /** @type {Field} */ (el).isContentEditable) return false;
+  const role = roleOf(el);
+  const popup = el.getAttribute("aria-haspopup") ?? "";
+  if (isNativeText(el) && /dialog|grid/.test(popup)) return false;
+  return role === "combobox" || role === "listbox" || popup === "listbox" || (role === "button" && /^(true|menu)$/.test(popup));
+}
+
+/** @param {Element} el */
+const visibleText = (el) => squeeze((/** @type {HTMLElement} */ (el).innerText || el.textContent || "").replace(/[\xa0\u200b]/g, " "));
+
+/** @param {string} a @param {string} b */
+const isSameLabel = (a, b) => a.toLowerCase() === b.toLowerCase();
+
+/** @param {Element} option */
+const isChosen = (option) => ["aria-selected", "aria-checked"].some((state) => option.getAttribute(state) === "true");
+
+class DropDown {
+  /** The labels that have been seen, for a message. @type {Set<string>} */
+  labels = new Set();
+  /** @type {Element | undefined} */
+  lastList;
+
+  /** @param {Field} field @param {FillRequest} request */
+  constructor(field, request) {
+    this.field = field;
+    this.request = request;
+    this.changes = new PageChanges(field);
+    this.isOpenList = roleOf(field) === "listbox" && !field.hasAttribute("aria-expanded");
+  }
+
+  /** The elements that hold the options now. */
+  lists() {
+    if (this.isOpenList) return [this.field];
+    const owner = this.field.closest("[aria-controls],[aria-owns]");
+    const ids = `${owner?.getAttribute("aria-controls") ?? ""} ${owner?.getAttribute("aria-owns") ?? ""}`.trim();
+    const named = [...new Set(ids.split(/\s+/))].flatMap((id) => rootOf(this.field).getElementById(id) ?? []).filter(isShown);
+    // A list that draws only some rows may name a stand-in with no size, which lies beside them.
+    const drawnLists = named.flatMap((list) => climb(list, hasArea) ?? []).filter((list) => !list.contains(this.field));
+    if (drawnLists.length) return drawnLists;
+    const popups = this.changes.popups();
+    if (popups.length || this.field.getAttribute("aria-expanded") !== "true") return popups;
+    return [...rootOf(this.field).querySelectorAll("[role=listbox]")].filter(hasArea);
+  }
+
+  /** The rows with an option's role or, in a list that gives them none, the elements that hold its texts. */
+  options() {
+    const lists = this.lists();
+    if (!this.isOpenList) this.lastList = lists[0] ?? this.lastList;
+    const inside = lists.flatMap(drawnInside);
+    const declared = inside.filter((el) => OPTION_ROLE.test(roleOf(el)) && hasArea(el) && hasArea(parentBox(el)));
+    /** @param {Element} el */
+    const hasOwnText = (el) => [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
+    const options = declared.length ? declared : inside.filter((el) => hasOwnText(el) && hasArea(el) && hasArea(parentBox(el)));
+    for (const option of options) {
+      if (this.labels.size < 5000) this.labels.add(visibleText(option));
+    }
+    return options;
+  }
+
+  /** @param {string} wanted */
+  find(wanted) {
+    const options = this.options();
+    /** @type {((option: Element) => boolean)[]} */
+    const tests = [
+      (option) => visibleText(option) === wanted,
+      (option) => isSameLabel(visibleText(option), wanted),
+      (option) => [option.ariaLabel, option.getAttribute("data-value"), option.getAttribute("value")].includes(wanted),
+      (option) => drawnInside(option).some((part) => part.matches(":not(b,strong,em,mark)") && isSameLabel(visibleText(part), wanted) && isOwnLine(part, option)),
+    ];
+    for (const test of tests) {
+      const found = options.filter(test);
+      if (found.length > 1) throw new Refusal(`${describe(this.field)} has several options like ${quotedList([wanted])}: ${quotedList(found.map(visibleText))}; click the one that you mean`);
+      if (found.length) return found[0];
+    }
+    return undefined;
+  }
+
+  /** The element around the field that shows the choice: the largest that holds no other control's field. */
+  display() {
+    /** @type {Element} */
+    let display = this.field;
+    if (!isNativeText(this.field) && visibleText(this.field)) return display;
+    for (let level = 0; level < 3; level++) {
+      const parent = parentOf(display);
+      const others = [...(parent?.querySelectorAll(`${FIELDS},${ARIA_FIELDS},label`) ?? [])].filter((el) => el !== this.field && hasArea(el));
+      if (!parent || parent === document.body || others.length || parent.clientHeight > 4 * Math.max(this.field.offsetHeight, 20)) break;
+      display = parent;
+    }
+    return display;
+  }
+
+  /** The texts that the closed control shows, such as the choice or a tag for each. */
+  shownTexts() {
+    if (this.isOpenList) return this.options().filter(isChosen).map(visibleText);
+    const display = this.display();
+    const parts = [display, ...drawnInside(display)].filter((el) => isShown(el) && !climb(el, (above) => above.matches("[role=listbox],[role=menu],[aria-live],option")));
+    const texts = parts.filter((el) => !el.querySelector("[role=listbox],[role=menu],[aria-live],option")).map(visibleText);
+    return [...new Set([isNativeText(this.field) ? this.field.value : "", ...texts])].filter(Boolean);
+  }
+
+  /** @param {string} label */
+  shows(label) {
+    return this.shownTexts().some((text) => isSameLabel(text, label) || text.split(", ").includes(label));
+  }
+
+  /** The choices that the closed control shows, one by one, with any other words in it. */
+  shownChoices() {
+    const texts = this.shownTexts().filter((text) => /\p{L}|\d/u.test(text) && text !== this.field.value);
+    const innermost = this.isOpenList ? texts : texts.filter((text, i) => !texts.slice(i + 1).some((part) => text.includes(part)));
+    return innermost.flatMap((text) => (this.labels.has(text) ? [text] : text.split(", ")));
+  }
+
+  allowsSeveral() {
+    return this.lists().some((list) => list.closest("[aria-multiselectable=true]") || list.querySelector("[aria-multiselectable=true]"));
+  }
+
+  /** Finds an option, or gives null for a text that the field keeps as it is. @param {string} wanted */
+  locate(wanted) {
+    return acceptsTyping(this.field) ? this.lookUp(wanted) : this.browse(wanted);
+  }
+
+  isExpanded() {
+    const expanded = this.field.closest("[aria-expanded]")?.getAttribute("aria-expanded");
+    return !this.isOpenList && (expanded ? expanded === "true" : this.options().length > 0);
+  }
+
+  /** @returns {Steps} */
+  async *open() {
+    if (this.isOpenList || (this.isExpanded() && this.options().length)) return;
+    yield { click: held.put(frontOf(this.field)) };
+    if (await until(() => this.isExpanded() || this.lists().length, 300)) return;
+    if (hasFocus(this.field)) yield { key: "ArrowDown" };
+  }
+
+  /** Leaves the page free for the next action. @returns {Steps} */
+  async *close() {
+    const isClosed = () => !this.isExpanded();
+    if (!(await until(isClosed, 100)) && this.field.closest("[aria-expanded=true]")) yield { key: "Escape" };
+    // While it fades, a list still covers the page.
+    await until(() => !isClosed() || !this.lastList || !hasArea(this.lastList), 500);
+  }
+
+  /** @param {Field} box @param {string} text @returns {Steps} */
+  async *search(box, text) {
+    yield* replaceText(box, text);
+    yield { key: "Shift" }; // for a list that searches when a key comes up
+  }
+
+  /** Goes through a list that draws only the rows in view. @param {string} wanted @returns {AsyncGenerator<Step, Element | undefined, void>} */
+  async *scrollTo(wanted) {
+    const first = this.options()[0];
+    const lists = this.lists();
+    if (!first) return undefined;
+    const outer = climb(first, (above) => scrolls(above, false) || lists.includes(above));
+    const pane = clippingPane(first, (above) => above === outer, false) ?? outer ?? first;
+    const rows = () => this.options().map(visibleText).join("\n") + pane.scrollTop;
+    let by = -1e7;
+    for (let screens = 0; screens < 2000; screens++) {
+      const before = rows();
+      if (scrolls(pane, false)) pane.scrollBy({ top: by, behavior: "instant" });
+      else yield { wheel: held.put(pane), by: { x: 0, y: by } };
+      await drawn();
+      const moved = await until(() => rows() !== before, by < 0 ? 0 : 300);
+      const found = this.find(wanted);
+      if (found || (!moved && by > 0)) return found;
+      by = pane.clientHeight * 0.9;
+    }
+    return undefined;
+  }
+
+  /** Finds an option in a list that is opened by a click, and may then have a search box. @param {string} wanted @returns {AsyncGenerator<Step, Element | undefined, void>} */
+  async *browse(wanted) {
+    yield* this.open();
+    const searchBox = () => {
+      const focused = /** @type {Field} */ (focusedElement());
+      return focused !== this.field && acceptsTyping(focused) ? focused : undefined;
+    };
+    await until(() => this.options().length || searchBox(), this.request.patience);
+    const inView = this.find(wanted);
+    if (inView) return inView;
+    const box = searchBox();
+    if (box) {
+      yield* this.search(box, wanted);
+      const match = await until(() => this.find(wanted), this.request.patience);
+      if (match) return match;
+      yield* this.search(box, "");
+    }
+    return (yield* this.scrollTo(wanted)) ?? (await until(() => this.find(wanted), box ? 0 : this.request.patience / 3));
+  }
+
+  /** Finds an option by typing into the field. Gives null if the field keeps any text. @param {string} wanted @returns {AsyncGenerator<Step, Element | null | undefined, void>} */
+  async *lookUp(wanted) {
+    const { field, request } = this;
+    // A search box's suggestions lead somewhere, which was not asked for. With Enter to follow, the page chooses.
+    const isSearch = request.submit || field.closest("search,[role=search]") !== null;
+    yield* this.search(field, wanted);
+    if (isSearch) return null;
+    const suggested = await until(() => this.find(wanted), SUGGESTION_WAIT);
+    if (suggested) return suggested.closest("a[href]") || suggested.querySelector("a[href]") ? null : suggested;
+    // A field that takes only its options drops any other text when the focus leaves.
+    field.blur();
+    if (!(await until(() => field.value !== wanted, 250))) {
+      takeFocus(field);
+      return this.find(wanted) ?? null;
+    }
+    yield* this.open();
+    await until(() => this.options().length, 300);
+    const listed = this.find(wanted) ?? (yield* this.scrollTo(wanted));
+    if (listed) return listed;
+    yield* this.search(field, wanted);
+    return await until(() => this.find(wanted), request.patience);
+  }
+
+  /** Waits until an option that slides or fades in has come to rest. @param {string} wanted */
+  async restingOption(wanted) {
+    let last = "";
+    for (let frames = 0; frames < 60; frames++) {
+      const option = this.find(wanted);
+      const place = JSON.stringify(option?.getBoundingClientRect());
+      if (option && place === last) return option;
+      last = place;
+      await drawn();
+    }
+    return this.find(wanted);
+  }
+}
+
+/** The nearest element around one that has a box of its own. @param {Element} el */
+const parentBox = (el) => climb(parentOf(el), (above) => getComputedStyle(above).display !== "contents") ?? el;
+
+/** Whether a part is an option's title or label, and no mere highlight in a longer text. @param {Element} part @param {Element} option */
+function isOwnLine(part, option) {
+  const around = climb(parentOf(part), (above) => above === option || visibleText(above) !== visibleText(part));
+  const hasLooseText = [...(around?.childNodes ?? [])].some((node) => node instanceof Text && node.data.trim());
+  return !hasLooseText && !isInline(getComputedStyle(part).display);
+}
+
+/** @param {Field} field @param {FillRequest} request @returns {Filling} */
+function planDropDown(field, request) {
+  const list = new DropDown(field, request);
+  const isMenu = roleOf(field) === "button" && /^(true|menu)$/.test(field.getAttribute("aria-haspopup") ?? "");
+  /** @type {Filling} */
+  const filling = { field, input: "steps", readOnce: isMenu, holds: () => false, shown: () => list.shownTexts()[0] ?? "" };
+  /** The labels of the options that are wanted. @type {string[]} */
+  const labels = [];
+  let isFreeText = false;
+
+  /** A text in the field itself may only have been typed there. @param {string} wanted */
+  const hasAlready = (wanted) => !isMenu && list.shows(wanted) && !(acceptsTyping(field) && isSameLabel(field.value, wanted));
+
+  /** The value as one label, or as several with commas between. @returns {AsyncGenerator<Step, string[], void>} */
+  async function* wantedNames() {
+    const whole = squeeze(request.value);
+    const parts = whole.split(",").map(squeeze).filter(Boolean);
+    if (parts.length < 2 || request.submit) return [whole];
+    yield* list.open();
+    await until(() => list.options().length, 300);
+    return !list.find(whole) && (list.allowsSeveral() || list.find(parts[0])) ? parts : [whole];
+  }
+
+  /** @param {string} wanted @returns {AsyncGenerator<Step, () => boolean, void>} the test that the choice holds */
+  async function* choose(wanted) {
+    labels.push(wanted);
+    // In a list of several choices, a click would take this one away.
+    if (hasAlready(wanted)) return () => list.shows(wanted);
+    const before = list.shownTexts().join();
+    const found = yield* list.locate(wanted);
+    if (found === null) {
+      if (list.labels.size) filling.note = "no option was chosen; the field keeps the text as it was typed";
+      isFreeText = true;
+      return () => isSameValue(wanted, field.value);
+    }
+    const option = found && (await list.restingOption(wanted));
+    if (!option || isDisabled(option)) {
+      if (!acceptsTyping(field)) yield* list.close();
+      field.blur();
+      if (option) throw new Refusal(`the option ${quotedList([wanted])} of ${describe(field)} is disabled`);
+      const offered = list.labels.size ? "it has " + quotedList([...list.labels]) : "it showed none";
+      throw new Refusal(`${describe(field)} has no option ${quotedList([wanted])}; ${offered}`);
+    }
+    const label = visibleText(option);
+    labels.push(label);
+    const isCommand = roleOf(option) === "menuitem";
+    const toggles = list.allowsSeveral() || roleOf(option) === "menuitemcheckbox";
+    if (!(toggles && isChosen(option))) yield { click: held.put(option) };
+    const isShownAsIs = () => list.shows(label) || list.shows(wanted);
+    // The control may show its choice in another form, such as a country's code.
+    const showsAnother = () => list.shownTexts().some((text) => text !== label && list.labels.has(text));
+    const hasChanged = () => list.shownTexts().length > 0 && list.shownTexts().join() !== before && !showsAnother();
+    const isMarked = () => (toggles || isMenu) && isChosen(option);
+    const landed = await until(() => (isCommand && isMenu) || isMarked() || isShownAsIs() || hasChanged(), 500);
+    if (isMenu) return () => landed || !option.isConnected;
+    if (isShownAsIs() || !landed) return isShownAsIs;
+    return toggles ? () => true : hasChanged;
+  }
+
+  /** Takes away the choices that were not asked for, in a list that keeps several. @returns {AsyncGenerator<Step, () => boolean, void>} */
+  async function* dropOthers() {
+    const others = () => list.shownChoices().filter((text) => !labels.some((label) => label.toLowerCase().split(", ").includes(text.toLowerCase()) || isSameLabel(label, text)));
+    const otherOptions = () => others().filter((text) => list.labels.has(text));
+    if (others().length && (!list.labels.size || acceptsTyping(field))) {
+      yield* list.open();
+      await until(() => list.options().length, 300);
+      const unseen = others().find((text) => !list.labels.has(text));
+      if (unseen) yield* list.scrollTo(unseen);
+    }
+    for (const label of otherOptions()) {
+      const option = (yield* list.locate(label)) && (await list.restingOption(label));
+      if (option) yield { click: held.put(option) };
+    }
+    return () => !otherOptions().length;
+  }
+
+  /** @returns {Steps} */
+  async function* steps() {
+    try {
+      /** @type {(() => boolean)[]} */
+      const tests = [];
+      for (const name of yield* wantedNames()) tests.push(yield* choose(name));
+      const isChoice = !isMenu && !isFreeText;
+      if (isChoice && tests.every((test) => test())) tests.push(yield* dropOthers());
+      if (!isFreeText) yield* list.close();
+      filling.holds = () => tests.every((test) => test());
+    } finally {
+      list.changes.stop();
+    }
+  }
+  filling.steps = steps();
+  return filling;
+}
