@@ -22,7 +22,7 @@ var scriptFiles embed.FS
 func writeScript(to io.Writer) {
 	buffer := make([]byte, 4096)
 	fmt.Fprint(to, "(()=>{'use strict';\n")
-	for name := range strings.FieldsSeq("dom secrets internals roles generated names editors text tables refs facts rows sightings clipping snapshot lines expose picture unseen " + actionScripts + " api") {
+	for name := range strings.FieldsSeq("dom secrets internals roles generated names editors text tables refs facts rows sightings ownchanges clipping items snapshot lines expose picture unseen " + actionScripts + " api") {
 		file, _ := scriptFiles.Open("script/" + name + ".js")
 		_, _ = io.CopyBuffer(to, file, buffer)
 	}

@@ -16,9 +16,14 @@ func TestTwoAccountsMergeAPullRequestInGitea(t *testing.T) {
 	user := bptest.New(t, `{"profiles": {"ann": {"port": $PORT}, "bob": {"port": $PORT2}}}`)
 	ann, bob := user.With("BP_PROFILE=ann"), user.With("BP_PROFILE=bob")
 	for name, account := range map[string]*bptest.User{"ann": ann, "bob": bob} {
+		defer func() {
+			if t.Failed() {
+				t.Log(name, "sees", account.Try("snapshot").Stdout)
+			}
+		}()
 		account.Run("open", site.URL+"/user/login")
 		account.Run("fill", `textbox "Username or Email Address *"`, name)
-		account.Run("fill", `textbox "Password *"`, site.Password, "--submit")
+		account.Run("fill", `textbox "Password"`, site.Password, "--submit")
 		account.Run("open", site.URL+"/ann/notes/src/branch/main/README.md")
 	}
 

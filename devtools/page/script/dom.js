@@ -86,6 +86,9 @@ function climb(el, test) {
   return el;
 }
 
+/** @param {Element} outer @param {Element} el */
+const encloses = (outer, el) => climb(el, (above) => above === outer) !== null;
+
 /** Every shadow root that is known to be in the document, or in one element. @param {Document | Element} within */
 function shadowRoots(within = document) {
   /** @type {(Document | Element | ShadowRoot)[]} */

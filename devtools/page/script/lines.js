@@ -74,7 +74,7 @@ function placeInContext(root, items) {
   let context = root;
   for (let above = parentOf(root); above && !above.getElementsByTagName("*")[ROW_LIMIT]; above = parentOf(above)) context = above;
   if (context === root) return;
-  const wider = flatten(collect(context, { budget: CONTEXT_BUDGET, controlsOnly: false, allOptions: false, urls: false }).items);
+  const wider = itemsOf(context);
   const byElement = Map.groupBy(wider, (item) => item.el);
   for (const item of flatten(items)) {
     const same = byElement.get(item.el)?.find((other) => other.name === item.name);
@@ -109,7 +109,11 @@ function namedLines(wanted, options) {
   const named = all.filter((item) => item.role === wanted.role && nameOfLine(item) === name);
   const usable = named.filter((item) => item.acts);
   const matches = usable.length ? usable : named;
-  const close = matches.length ? [] : all.filter((item) => item.acts && nameOfLine(item).toLowerCase().includes(name.toLowerCase()));
+  const isClose = (/** @type {Item} */ item) => {
+    const own = nameOfLine(item).toLowerCase();
+    return own.includes(name.toLowerCase()) || (own !== "" && item.role === wanted.role && name.toLowerCase().includes(own));
+  };
+  const close = matches.length ? [] : all.filter((item) => item.acts && isClose(item));
   const frames = all.filter((item) => item.role === "iframe");
   const shown = [...matches, ...close].filter((item) => item.role !== "iframe").slice(0, 5);
   const first = matches[0]?.el;

@@ -2,8 +2,6 @@
 // the row of that item. When the page makes something else of the element, it
 // gets another ref, and the old one works only if the page changes it back.
 
-/** How long after an action a change to its target counts as the action's doing. */
-const OWN_CHANGE_TIME = 3000;
 /** The most refs that one element keeps, and the most names that one ref does. */
 const SIGHTING_LIMIT = 8;
 
@@ -19,13 +17,6 @@ const SIGHTING_LIMIT = 8;
 
 /** Each element's refs, the last used first. @type {WeakMap<Element, Sighting[]>} */
 const sightings = new WeakMap();
-
-/** The session whose call is at work. */
-let session = "";
-/** The last action, while changes may still be its doing. @type {{run: string, session: string, targets: {el: Element, name: string, row: Element | null}[], timer: AbortSignal} | null} */
-let action = null;
-/** The elements around a field that an action worked in. Such a row may have been renamed. @type {WeakSet<Element>} */
-const editedRows = new WeakSet();
 
 /** @param {Element} el */
 const refOf = (el) => sightings.get(el)?.[0].ref;
@@ -172,17 +163,6 @@ function isAcceptedName(sighting, item) {
   return others.length < 2 || others.some((mark) => countIn(list, byAll, mark.exact) > 0);
 }
 
-/** Whether the last action changed an item's name: it is the target, or one of a set with it, as a rating's stars are. @param {Sighting} sighting @param {Item} item */
-function isOwnName(sighting, item) {
-  const el = /** @type {Element} */ (item.el);
-  if (action?.session !== session) return false;
-  return action.targets.some((target) => {
-    if (encloses(el, target.el) || encloses(target.el, el)) return !target.name || hasName(sighting, target.name) || target.el !== el;
-    const isSibling = el.localName === target.el.localName && target.el.parentElement?.parentElement?.contains(el);
-    return isSibling && [sighting.item.name, item.name].some((name) => factsOf(name).gist === factsOf(target.name).gist);
-  });
-}
-
 /** An application that moves to another item's page may keep the buttons under the heading. @param {Sighting} sighting @param {Item} item */
 function isUnderNewHeading({ heading, address }, item) {
   const el = /** @type {Element} */ (item.el);
@@ -195,20 +175,11 @@ function isUnderNewHeading({ heading, address }, item) {
   return now !== undefined && byNumbers(factsOf(now)) !== byNumbers(factsOf(heading.name));
 }
 
-/** @param {Element} outer @param {Element} el */
-const encloses = (outer, el) => climb(el, (above) => above === outer) !== null;
-
-/** @param {Element} el */
-const wasActedIn = (el) => action?.session === session && action.targets.some((target) => encloses(el, target.el) || (!target.el.isConnected && el === target.row));
-
-/** @param {Element} row */
-const wasEdited = (row) => editedRows.has(row);
-
 /** Reads an element again, with as much around it as can tell what it is. @param {Element} el @param {Item} seen */
 function readAround(el, seen) {
   const region = surroundingsOf(seen).el;
   const root = encloses(region, seen.scope.el) && region.isConnected ? region : el;
-  return flatten(collect(root, { budget: CONTEXT_BUDGET, controlsOnly: false, allOptions: true, urls: false, wanted: el }).items);
+  return itemsOf(root, el);
 }
 
 /**
@@ -237,60 +208,4 @@ function checkSighting(ref, el, acts) {
     context: shorten(squeeze(texts.join(" ")), 200),
     ...numberedLines([item]),
   };
-}
-
-/** Verbs that send no input, for which an element's name may change. */
-const LOOKING = words("hold expose reveal scrollPane watchWheel readTable");
-
-/**
- * Readies an action, and takes what then becomes of its target for its doing.
- * @template T @param {Element} el @param {{run?: string}} caller @param {() => T} ready
- */
-function asAction(el, { run = "" }, ready) {
-  if (!refElements.size || el === document.body || el === document.documentElement) return ready();
-  const name = nameOf(el, el.localName, roleOf(el)).name || squeeze(el.textContent ?? "");
-  const result = ready();
-  noteAction(el, run, name);
-  return result;
-}
-
-/** @param {Element} el @param {string} run @param {string} name as it was before the action */
-function noteAction(el, run, name) {
-  const control = el instanceof HTMLLabelElement ? (el.control ?? el) : el;
-  const targets = [...(action?.targets ?? []), { el: control, name, row: control.closest(ROW) }];
-  // A plain timer would look like work that the page has put off.
-  const timer = AbortSignal.timeout(OWN_CHANGE_TIME);
-  timer.addEventListener("abort", () => action?.timer === timer && endAction());
-  action = { run, session, targets, timer };
-  if (!/^(textbox|combobox)$/.test(roleOf(control))) return;
-  // The field that renames an item may be gone by the time that the new name shows.
-  let above = parentOf(control);
-  for (let depth = 0; above && depth < 6; depth++) {
-    editedRows.add(above);
-    above = parentOf(above);
-  }
-}
-
-/** Takes what the last action has changed as seen. Later changes are the page's own. */
-function endAction() {
-  if (!action) return true;
-  const caller = session;
-  session = action.session;
-  for (const target of action.targets) {
-    const known = climb(target.el, (above) => sightings.has(above));
-    const root = known ? surroundingsOf(/** @type {Sighting[]} */ (sightings.get(known))[0].item).el : target.row;
-    if (!root?.isConnected || !refElements.size) continue;
-    for (const item of flatten(collect(root, { budget: CONTEXT_BUDGET, controlsOnly: false, allOptions: false, urls: false }).items)) {
-      if (item.acts) recognise(item);
-    }
-  }
-  action = null;
-  session = caller;
-  return true;
-}
-
-/** Says whose call is at work. One that acts ends the action before it. @param {{session?: string, run?: string}} caller @param {boolean} acts */
-function beginCall(caller, acts) {
-  session = caller.session ?? "";
-  if (acts && action?.run !== (caller.run ?? "")) endAction();
 }
