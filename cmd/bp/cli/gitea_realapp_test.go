@@ -15,12 +15,12 @@ func TestTwoAccountsMergeAPullRequestInGitea(t *testing.T) {
 	site := gitea.Start(t)
 	user := bptest.New(t, `{"profiles": {"ann": {"port": $PORT}, "bob": {"port": $PORT2}}}`)
 	ann, bob := user.With("BP_PROFILE=ann"), user.With("BP_PROFILE=bob")
+	defer func() {
+		if t.Failed() {
+			t.Logf("ann sees %s\nbob sees %s", ann.Try("snapshot").Stdout, bob.Try("snapshot").Stdout)
+		}
+	}()
 	for name, account := range map[string]*bptest.User{"ann": ann, "bob": bob} {
-		defer func() {
-			if t.Failed() {
-				t.Log(name, "sees", account.Try("snapshot").Stdout)
-			}
-		}()
 		account.Run("open", site.URL+"/user/login")
 		account.Run("fill", `textbox "Username or Email Address *"`, name)
 		account.Run("fill", `textbox "Password"`, site.Password, "--submit")
