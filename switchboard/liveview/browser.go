@@ -19,7 +19,7 @@ const (
 	refreshPause      = 25 * time.Millisecond // between refreshes, however fast a page changes its address
 	reconnectInterval = 500 * time.Millisecond
 	// restartTimeout is how long a sign-in waits for its browser to come back.
-	restartTimeout = 15 * time.Second
+	restartTimeout = 20 * time.Second
 )
 
 // browserView is what all open pages share of one profile: its tabs, the one

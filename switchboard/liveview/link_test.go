@@ -2,6 +2,7 @@ package liveview_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"image/jpeg"
 	"io"
@@ -91,7 +92,7 @@ func (r rig) reconnects(t *testing.T) {
 	var open sync.Map
 	var stall sync.RWMutex
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: link.Host})
-	proxy.Transport = &http.Transport{Dial: func(network, address string) (net.Conn, error) {
+	proxy.Transport = &http.Transport{DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
 		conn, err := net.Dial(network, address)
 		return stallingConn{conn, &stall}, err
 	}}

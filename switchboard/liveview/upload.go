@@ -80,7 +80,7 @@ func (f *fileRequest) resolve(ctx context.Context, opened page.FileChooserOpened
 func (f *fileRequest) call(ctx context.Context, result any, function string, args ...any) error {
 	encoded, _ := json.Marshal(append([]any{}, args...)) // plain data always encodes
 	call := runtime.NewCallFunctionOnArgs("function (args) { return bpView." + function + "(this, ...args) }").
-		SetObjectID(f.input).SetArguments([]runtime.CallArgument{{Value: []byte(encoded)}}).SetReturnByValue(true)
+		SetObjectID(f.input).SetArguments([]runtime.CallArgument{{Value: encoded}}).SetReturnByValue(true)
 	return scriptResult(f.conn.Send(ctx, "Runtime.callFunctionOn", call), result)
 }
 

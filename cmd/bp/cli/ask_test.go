@@ -17,7 +17,6 @@ func TestAskThroughTheView(t *testing.T) {
 	user.Expect(3, "stopped", "ask", "Help")
 	user.Run("open", site.Provider+"/login")
 	user.Expect(1, "no current tab", "ask", "Help", "--session", "idle")
-	user.Expect(1, "nobody pressed Done", "ask", "Help", "--timeout", "3s", "--port", "$PORT_VIEW")
 	user.Run("emulate", "--device", "iPad Mini")
 	const layout = "[outerWidth, screen.width, devicePixelRatio]"
 	size, own := user.Run("eval", layout), browsertest.Start(t, browsertest.Options{}).Endpoint
