@@ -82,7 +82,7 @@ func (v *viewer) goTo(shown *tab, typed string) {
 	case shown != nil:
 		shown.notePerson(v)
 		shown.send("Page.navigate", page.NewNavigateArgs(address))
-	case browser != nil:
+	case browser != nil && (b.task == nil || b.task.URL != ""): // an agent's request ends with its own tab
 		ctx, cancel := context.WithTimeout(b.ctx, devtools.StepTimeout)
 		defer cancel()
 		if err := b.openTab(ctx, browser, address); err != nil {
