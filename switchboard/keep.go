@@ -178,6 +178,9 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 // stopLocal stops a local browser, and deletes a temporary folder once nothing in it is needed.
 func (b *Board) stopLocal(ctx context.Context, p *config.Profile, local launcher.Local) (launcher.Ending, error) {
 	keep := keepOf(p)
+	if status := local.Inspect(ctx); keep != config.KeepNothing && status.State == Running && status.Instance.StartedByBP {
+		lastrun.NoteAccounts(ctx, localFinding(p, status).browser.Endpoint, b.StateDir(p))
+	}
 	if keep == config.KeepAll {
 		return local.Stop(ctx)
 	}

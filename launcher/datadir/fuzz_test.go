@@ -1,11 +1,12 @@
 package datadir
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/segmentio/encoding/json"
 )
 
 func FuzzCommandLine(f *testing.F) {

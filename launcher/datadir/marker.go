@@ -1,10 +1,11 @@
 package datadir
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 	"bp/launcher/browsers"

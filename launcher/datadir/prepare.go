@@ -2,13 +2,14 @@ package datadir
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 )

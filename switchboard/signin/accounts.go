@@ -1,40 +1,26 @@
 package signin
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"bp/devtools"
+	"bp/switchboard"
+	"bp/switchboard/config"
+	"bp/switchboard/google"
+	"bp/switchboard/lastrun"
 	"bp/switchboard/savedstate"
 )
 
-const (
-	googleAccountsOrigin = "https://accounts.google.com"
-	lookupTimeout        = 10 * time.Second
-)
-
-//go:embed listaccounts.js
-var listAccountsScript string
+const lookupTimeout = 10 * time.Second
 
 // Google is who is signed in to Google.
 type Google struct {
 	// Status is SignedIn, SignedOut, None or Unknown.
-	Status   Status    `json:"status"`
-	Accounts []Account `json:"accounts"` // those that are signed in, the primary one first
-	Reason   string    `json:"reason,omitempty"`
-}
-
-// Account is a Google account.
-type Account struct {
-	Email string `json:"email"`
-	Name  string `json:"name"`
-	ID    string `json:"id"`
+	Status   Status           `json:"status"`
+	Accounts []google.Account `json:"accounts"` // those that are signed in, the primary one first
+	Reason   string           `json:"reason,omitempty"`
 }
 
 // String says the whole result in a line.
@@ -49,75 +35,71 @@ func (g Google) String() string {
 	return "signed in as " + strings.Join(emails, ", ")
 }
 
+func noGoogleAccount(status Status, reason string) Google {
+	return Google{Status: status, Accounts: []google.Account{}, Reason: reason}
+}
+
+func googleResult(accounts []google.Account, failure string) Google {
+	switch {
+	case failure != "":
+		return noGoogleAccount(Unknown, "the account list could not be read: "+failure)
+	case len(accounts) == 0:
+		return noGoogleAccount(SignedOut, "Google lists no account that is signed in")
+	}
+	return Google{Status: SignedIn, Accounts: accounts}
+}
+
 // GoogleAccounts asks Google, from inside the browser, who is signed in. A
 // lookup that fails is Unknown. A browser with no Google cookie asks nothing.
 func GoogleAccounts(ctx context.Context, browser *devtools.Endpoint) Google {
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
-	google := Google{Status: Unknown, Accounts: []Account{}}
 	cookies, err := savedstate.Cookies(ctx, browser)
-	if err == nil && !slices.ContainsFunc(cookies, func(c savedstate.Cookie) bool { return savedstate.SiteOf(c.Host()) == "google.com" }) {
-		google.Status, google.Reason = None, "the browser holds no cookie of google.com"
-		return google
+	if err == nil && !google.HasCookie(cookies) {
+		return noGoogleAccount(None, "the browser holds no cookie of google.com")
 	}
-	var accounts []Account
+	var accounts []google.Account
 	if err == nil {
-		accounts, err = listAccounts(ctx, browser)
+		accounts, err = google.ListAccounts(ctx, browser)
 	}
-	switch {
-	case err != nil:
-		google.Reason = "the account list could not be read: " + err.Error()
-	case len(accounts) == 0:
-		google.Status, google.Reason = SignedOut, "Google lists no account that is signed in"
-	default:
-		google.Status, google.Accounts = SignedIn, accounts
+	if err != nil {
+		return googleResult(nil, err.Error())
 	}
-	return google
+	return googleResult(accounts, "")
 }
 
-func listAccounts(ctx context.Context, browser *devtools.Endpoint) ([]Account, error) {
-	var reply struct {
-		Status int
-		Body   string
-	}
-	err := savedstate.AtOrigin(ctx, browser, googleAccountsOrigin, func(tab *devtools.Conn) error {
-		return evaluate(ctx, tab, listAccountsScript, &reply)
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case reply.Status == 0:
-		return nil, fmt.Errorf("%s is out of reach, or redirected the request", googleAccountsOrigin)
-	case reply.Status != 200:
-		return nil, fmt.Errorf("%s answered HTTP %d", googleAccountsOrigin, reply.Status)
-	}
-	return parseAccounts(reply.Body)
+// Accounts is what may be told of a profile's logins.
+type Accounts struct {
+	Profile string            `json:"profile"`
+	Google  Google            `json:"google"`
+	Sites   []savedstate.Site `json:"sites"`
+	// StoppedAt is set if the browser is stopped, and this is what it held then.
+	StoppedAt *time.Time `json:"stopped_at,omitempty"`
+	Error     string     `json:"error,omitempty"`
 }
 
-// Site is what may be told of a site's cookies.
-type Site struct {
-	Site           string `json:"site"`
-	Cookies        int    `json:"cookies"`
-	SessionCookies int    `json:"session_cookies"`
-	// Expires is when the longest-lived one ends, or nil if all are session cookies.
-	Expires *time.Time `json:"expires"`
-}
-
-// Sites lists the sites that hold cookies, by name.
-func Sites(ctx context.Context, browser *devtools.Endpoint) ([]Site, error) {
-	cookies, err := savedstate.Cookies(ctx, browser)
-	sites := map[string]Site{}
-	for _, cookie := range cookies {
-		name := savedstate.SiteOf(cookie.Host())
-		site := sites[name]
-		site.Site = name
-		site.Cookies++
-		if expires := time.Unix(int64(cookie.Expires), 0).UTC(); cookie.IsSession() {
-			site.SessionCookies++
-		} else if site.Expires == nil || expires.After(*site.Expires) {
-			site.Expires = &expires
+// AccountsOf asks a running browser, and goes by the record of a stopped one. It launches nothing.
+func AccountsOf(ctx context.Context, board *switchboard.Board, p *config.Profile) (Accounts, error) {
+	browser, err := board.Connect(ctx, p)
+	if err != nil {
+		last, recorded := lastrun.ReadAccounts(board.StateDir(p))
+		if !recorded || p.IsRemote() || p.Keep == config.KeepNothing || board.Status(ctx, p).State != switchboard.Stopped {
+			return UnknownAccounts(p, err.Error()), err
 		}
-		sites[name] = site
+		held := Accounts{Profile: p.Name, Google: googleResult(last.Google, last.GoogleError), Sites: last.Sites, StoppedAt: &last.Time}
+		if last.GoogleLogin == "" {
+			held.Google = noGoogleAccount(None, "the browser held no Google login")
+		}
+		return held, nil
 	}
-	return append([]Site{}, slices.SortedFunc(maps.Values(sites), func(a, b Site) int { return cmp.Compare(a.Site, b.Site) })...), err
+	cookies, err := savedstate.Cookies(ctx, browser.Endpoint)
+	if err != nil {
+		return UnknownAccounts(p, err.Error()), err
+	}
+	return Accounts{Profile: p.Name, Google: GoogleAccounts(ctx, browser.Endpoint), Sites: savedstate.Sites(cookies)}, nil
+}
+
+// UnknownAccounts stands for a profile that could not be asked.
+func UnknownAccounts(p *config.Profile, why string) Accounts {
+	return Accounts{Profile: p.Name, Google: noGoogleAccount(Unknown, why), Sites: []savedstate.Site{}, Error: why}
 }

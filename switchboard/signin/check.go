@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"bp/internal/fault"
 	"bp/internal/secrets"
@@ -17,6 +21,7 @@ const (
 	// DefaultEvery is how often the switchboard repeats a check that names no interval.
 	DefaultEvery = 30 * time.Minute
 	checkTimeout = 30 * time.Second
+	checksAtOnce = 4
 )
 
 // Check is a health check. Its zero value is the profile's "health" member.
@@ -56,6 +61,53 @@ func (c Check) Run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	return c.run(ctx, board, p, func(ctx context.Context) (*switchboard.Browser, error) { return board.Start(ctx, p, c.Mode) })
 }
 
+// RunAll checks every profile, a few at a time. One with no page to check has the status None, and is not started.
+func (c Check) RunAll(ctx context.Context, board *switchboard.Board) ([]Result, error) {
+	profiles := board.Known()
+	if c.URL != "" {
+		if _, err := webURL(c.URL); err != nil {
+			return nil, err
+		}
+	} else if !slices.ContainsFunc(profiles, hasHealthPage) {
+		return nil, fault.Advise(fault.Usage.Errorf("no profile has a page to check"), "name one, or give each its own with %s", fault.Run("set", "NAME").With("health-url", "URL"))
+	}
+	results := make([]Result, len(profiles))
+	var checks errgroup.Group
+	checks.SetLimit(checksAtOnce)
+	for i, p := range profiles {
+		checks.Go(func() error {
+			results[i] = c.runAmongAll(ctx, board, p)
+			return nil
+		})
+	}
+	_ = checks.Wait()
+	return results, ctx.Err()
+}
+
+func hasHealthPage(p *config.Profile) bool { return p.Health != nil && p.Health.URL != "" }
+
+func (c Check) runAmongAll(ctx context.Context, board *switchboard.Board, p *config.Profile) Result {
+	unchecked := Result{Time: time.Now().UTC().Truncate(time.Second), Profile: p.Name, Status: None, Reason: `it has no "health" member with a "url"`}
+	if c.URL == "" && p.Err == nil && !hasHealthPage(p) {
+		return unchecked
+	}
+	if p.IsRemote() {
+		c.Mode = switchboard.AsConfigured
+	}
+	result, err := Result{}, p.Err
+	if err == nil {
+		result, err = c.Run(ctx, board, p)
+	}
+	if result.Status == "" {
+		unchecked.Status, unchecked.Reason = Failed, fmt.Sprint(err)
+		return unchecked
+	}
+	if err != nil {
+		board.Noticef("%s: %v", p.Name, err)
+	}
+	return result
+}
+
 // RunUnattended is Run for the switchboard. It leaves alone a profile that was stopped on purpose, and then returns no Result.
 func (c Check) RunUnattended(ctx context.Context, board *switchboard.Board, p *config.Profile) (Result, error) {
 	c.unattended = true
@@ -84,7 +136,8 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	default:
 		looking, cancel := context.WithTimeout(starting, cmp.Or(c.Timeout, checkTimeout))
 		defer cancel()
-		result.Status, result.FinalURL, result.Reason = examine(looking, browser.Endpoint, address, c.Expect)
+		found := examination{browser: browser.Endpoint, asked: address, expect: c.Expect, headers: p.Headers}.run(looking)
+		result.Status, result.FinalURL, result.Reason = found.status, found.finalURL, found.reason
 	}
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Result{}, ctx.Err() // an interrupted check found nothing out

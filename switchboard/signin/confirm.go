@@ -28,7 +28,7 @@ func (o Outcome) Err() error {
 	if o.Status != SignedOut {
 		return nil
 	}
-	return fault.SignedOut.Errorf("%s is still signed out: %s; run `%s` again", o.Profile, o.Reason, loginCommand(o.Profile, o.address))
+	return fault.Advise(fault.SignedOut.Errorf("%s is still signed out: %s", o.Profile, o.Reason), "run %s again", loginRemedy(o.Profile, o.address))
 }
 
 // lastSight is what the login's tab shows now. It is empty if the tab is gone.
@@ -53,6 +53,8 @@ func (l *Login) confirm(ctx context.Context, last sight) Outcome {
 		result, err := Check{}.Run(ctx, l.board.Quiet(), &quiet)
 		if outcome.Reason = result.Reason; result.Status == SignedIn || result.Status == SignedOut {
 			outcome.Status = result.Status
+		} else if result.Status == Unknown {
+			outcome.Reason += `; give "health" a private page as its "url", or an "expect" text`
 		} else if result.Status == "" {
 			outcome.Reason = err.Error()
 		}
@@ -67,7 +69,7 @@ func (l *Login) confirm(ctx context.Context, last sight) Outcome {
 	case last.HasForm: // so would a stale tab, if the person went on in another
 		ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 		defer cancel()
-		if again, err := look(ctx, l.Browser.Endpoint, l.address.String(), ""); err == nil && again.HasForm {
+		if again, err := look(ctx, l.Browser.WithScratchTab, l.address.String(), loadOptions{}); err == nil && again.HasForm {
 			outcome.Status, outcome.Reason = SignedOut, "the page shows a sign-in form"
 		}
 	}

@@ -2,7 +2,6 @@ package signin
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -24,7 +23,7 @@ type Result struct {
 	// FinalURL keeps no query that a site added, since providers put codes and tokens there.
 	FinalURL string `json:"final_url"`
 	OK       bool   `json:"ok"`
-	// Status is SignedIn, SignedOut, Failed or NoBrowser.
+	// Status is SignedIn, SignedOut, Failed, NoBrowser or, where the page cannot tell, Unknown.
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
 }
@@ -55,19 +54,22 @@ func (r Result) Age(now time.Time) string {
 // Err is nil for a good result, and otherwise has the kind of its exit code.
 func (r Result) Err() error {
 	switch r.Status {
-	case SignedIn:
+	case SignedIn, None:
 		return nil
 	case SignedOut:
-		return fault.SignedOut.Errorf("%s is signed out: %s; sign in again with `%s`", r.Profile, r.Reason, loginCommand(r.Profile, r.URL))
+		return fault.Advise(fault.SignedOut.Errorf("%s is signed out: %s", r.Profile, r.Reason), "sign in again with %s", loginRemedy(r.Profile, r.URL))
+	case Unknown:
+		err := fault.Failed.Errorf("bp cannot tell whether %s is signed in: %s", r.Profile, r.Reason)
+		return fault.Advise(err, "name a private page, or give a text that only a signed-in person sees with %s", fault.Retry("expect", "TEXT"))
 	case NoBrowser:
 		return fault.NoBrowser.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
 	}
 	return fault.Failed.Errorf("%s could not be checked: %s", r.Profile, r.Reason)
 }
 
-// loginCommand names both, since a bare `bp login` may mean another profile, or Google.
-func loginCommand(profile, address string) string {
-	return "bp login -p " + plaintext.ShellWord(profile) + " " + plaintext.ShellWord(address)
+// loginRemedy names both, since a bare `bp login` may mean another profile, or Google.
+func loginRemedy(profile, address string) fault.Remedy {
+	return fault.Run("login", plaintext.ShellWord(address)).With("profile", plaintext.ShellWord(profile))
 }
 
 // webURL completes what a person typed, and refuses all but the web.
@@ -81,29 +83,6 @@ func webURL(typed string) (*url.URL, error) {
 		return nil, fault.Usage.Errorf("a login needs an http or https address, such as https://example.com/account")
 	}
 	return parsed, nil
-}
-
-// examine loads a page and says whether the browser is signed in there.
-func examine(ctx context.Context, browser *devtools.Endpoint, asked *url.URL, expect string) (status Status, finalURL, reason string) {
-	seen, err := look(ctx, browser, asked.String(), expect)
-	final, parseErr := url.Parse(seen.URL)
-	if parseErr != nil {
-		final = &url.URL{}
-	}
-	if finalURL = loggable(final, asked); err != nil {
-		return statusOf(err), finalURL, err.Error()
-	}
-	if status, reason = verdict(asked, final, expect, seen); status != SignedIn || !isGoogleAddress(asked) {
-		return status, finalURL, reason
-	}
-	switch google := GoogleAccounts(ctx, browser); google.Status {
-	case SignedIn:
-		return SignedIn, finalURL, google.String()
-	case Unknown:
-		return Failed, finalURL, "the page loads, but " + google.Reason
-	default:
-		return SignedOut, finalURL, "the page loads, but " + google.Reason
-	}
 }
 
 func statusOf(err error) Status {

@@ -2,7 +2,6 @@ package signin_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -11,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/devtools/browsertest"
 	"bp/internal/fault"
@@ -59,13 +60,19 @@ func TestHealthVerdicts(t *testing.T) {
 		"/deeper": status(302, "Location", "/deeper/inbox"), "/moved": status(302, "Location", "/home"), "/loop": status(302, "Location", "/loop"),
 		"/forbidden": status(403), "/basic": status(401, "WWW-Authenticate", `Basic realm="x"`), "/broken": status(503), "/nothing": status(204),
 		"/maintenance": status(302, "Location", site.Provider+"/broken"),
-		"/stream":      func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+		"/private": func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Cookie") == "" {
+				w.WriteHeader(http.StatusNotFound)
+			}
+		},
+		"/stream": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 	} {
 		site.Mux.HandleFunc(path, handler)
 	}
 	for path, html := range map[string]string{
 		"/account-intro": `<h1>Why you want an account</h1>`,
 		"/deeper/inbox":  `<h1>Inbox</h1><input type="password" hidden>`,
+		"/token":         `<body><script>requestAnimationFrame(() => document.body.innerHTML = localStorage.app ? "Inbox" : "<input type=password>")</script>`,
 		"/script":        `<h1>Dashboard</h1><script>fetch("/forbidden").then(() => setTimeout(() => location = "/account-intro", 300))</script>`,
 		"/busy":          `<h1>Dashboard</h1><script>setTimeout(() => { for (const end = Date.now() + 2500; Date.now() < end;); fetch("/forbidden").then(() => location = "/account-intro") }, 300)</script>`,
 		"/pushed":        `<h1>Dashboard</h1><script>setTimeout(() => history.pushState(null, "", "/welcome"), 100)</script>`,
@@ -88,15 +95,17 @@ func TestHealthVerdicts(t *testing.T) {
 		want        signin.Status
 		reason      string
 	}{
-		{"/polling", "", signin.SignedIn, ""},
+		{"/polling", "", signin.Unknown, "a visitor"},
 		{"/unseen", "Sign out", signin.SignedOut, "does not show"},
 		{"/meta", "", signin.SignedOut, "another path"},
 		{"/late", "Sign out", signin.SignedIn, ""},
 		{"/home", "", signin.SignedIn, ""},
+		{"/private", "", signin.SignedIn, ""},
+		{"/token", "", signin.SignedIn, ""},
 		{"/moved", "Welcome, Ada", signin.SignedIn, ""},
-		{"/export", "", signin.SignedIn, ""},
-		{"/deeper", "", signin.SignedIn, ""},
-		{"/settings", "", signin.SignedIn, ""},
+		{"/export", "", signin.Unknown, "a visitor"},
+		{"/deeper", "", signin.Unknown, "a visitor"},
+		{"/settings", "", signin.Unknown, "a visitor"},
 		{"/account", "", signin.SignedOut, "another path"}, // a public page that ends in 200
 		{"/away", "account", signin.SignedOut, "another origin"},
 		{"/script", "", signin.SignedOut, "another path"},
@@ -219,8 +228,15 @@ func TestGoogle(t *testing.T) {
 	google.List.Store(new(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })))
 	expect(signin.Unknown, "")
 
-	sites, err := signin.Sites(t.Context(), browser)
-	if err != nil || len(sites) != 1 || sites[0].Site != "google.com" || sites[0].Cookies != 1 || time.Until(*sites[0].Expires) < 30*time.Minute {
-		t.Errorf("got %+v, %v", sites, err)
+	google.Answer(http.StatusOK, signintest.AdaListed)
+	for _, when := range []string{"running", "stopped"} {
+		held, err := signin.AccountsOf(t.Context(), home.Board(), home.Profile("work"))
+		if err != nil || len(held.Google.Accounts) != 1 || len(held.Sites) != 1 || (held.StoppedAt != nil) != (when == "stopped") {
+			t.Fatalf("%s: got %+v, %v", when, held, err)
+		}
+		if site := held.Sites[0]; site.Site != "google.com" || site.Cookies != 1 || time.Until(*site.Expires) < 30*time.Minute {
+			t.Errorf("%s: got %+v", when, site)
+		}
+		home.Stop("work")
 	}
 }

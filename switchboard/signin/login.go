@@ -13,12 +13,13 @@ import (
 	"bp/launcher/browsers"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/google"
 	"bp/switchboard/liveview"
 )
 
 const (
 	// GoogleSignIn is where a login goes when nothing names a page.
-	GoogleSignIn = googleAccountsOrigin + "/"
+	GoogleSignIn = google.Origin + "/"
 	windowPoll   = 300 * time.Millisecond
 )
 

@@ -5,13 +5,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 	"bp/switchboard"
@@ -49,6 +50,7 @@ func recall(path string) (known memory) {
 // LastResult returns a profile's newest health result, if it has one.
 func LastResult(board *switchboard.Board, p *config.Profile) (Result, bool) {
 	last := recall(memoryPath(board, p)).Last
+	last.Profile = p.Name // it may have been renamed since
 	return last, last.Status != ""
 }
 

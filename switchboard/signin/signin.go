@@ -4,11 +4,12 @@ package signin
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
+	"github.com/mafredri/cdp/protocol/page"
 	"github.com/mafredri/cdp/protocol/runtime"
+	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
 	"bp/switchboard"
@@ -37,13 +38,11 @@ func Persist(ctx context.Context, board *switchboard.Board, browser *switchboard
 
 // evaluate runs a script in a tab's top frame, out of the reach of the page's own scripts.
 func evaluate(ctx context.Context, tab *devtools.Conn, script string, result any) error {
-	var frames struct {
-		FrameTree struct{ Frame struct{ ID string } }
-	}
-	var world struct{ ExecutionContextID runtime.ExecutionContextID }
+	var frames page.GetFrameTreeReply
+	var world page.CreateIsolatedWorldReply
 	err := tab.Call(ctx, "Page.getFrameTree", nil, &frames)
 	if err == nil {
-		err = tab.Call(ctx, "Page.createIsolatedWorld", map[string]string{"frameId": frames.FrameTree.Frame.ID, "worldName": "bp-signin"}, &world)
+		err = tab.Call(ctx, "Page.createIsolatedWorld", page.NewCreateIsolatedWorldArgs(frames.FrameTree.Frame.ID).SetWorldName("bp-signin"), &world)
 	}
 	var reply runtime.EvaluateReply
 	if err == nil {

@@ -146,7 +146,7 @@ func TestLoginThatIsLeftUndoneExits4(t *testing.T) {
 	login.line()
 	signintest.TabAt(t, workBrowser(user), "https://accounts.google.com/")
 	login.interrupt()
-	login.ends(4, "run `bp login -p work http")
+	login.ends(4, " --profile work` again")
 
 	login = beginWaiting(t, user, "login", "--port", "$PORT_VIEW", "accounts.google.com/signin")
 	login.line()
@@ -220,13 +220,13 @@ func TestHealthCommand(t *testing.T) {
 	page, log := site.App+"/home", filepath.Join(user.Dir, "log.jsonl")
 	user.Expect(2, `"health" member`, "health")
 	user.Expect(2, "--expect is empty", "health", page, "--expect", "")
-	signedOut := user.Expect(4, "`bp login -p work "+page+"`", "health", page, "--json", "--log", log)
+	signedOut := user.Expect(4, "`bp login "+page+" --profile work`", "health", page, "--json", "--log", log)
 	var fields map[string]any
 	if err := json.Unmarshal([]byte(signedOut.Stdout), &fields); err != nil || fields["time"] == nil || fields["profile"] != "work" || fields["url"] != page ||
 		fields["final_url"] != site.Provider+"/login" || fields["ok"] != false || fields["reason"] == "" || signedOut.Stdout != readLines(log)[0]+"\n" {
 		t.Errorf("printed %s and logged %v", signedOut.Stdout, readLines(log))
 	}
-	user.Expect(4, "`bp login -p work '"+page+"?a=1&b=2'`", "health", page+"?a=1&b=2")
+	user.Expect(4, "`bp login '"+page+"?a=1&b=2' --profile work`", "health", page+"?a=1&b=2")
 	site.SignIn(t, workBrowser(user))
 	user.Run("health", page, "--expect", "Welcome")
 

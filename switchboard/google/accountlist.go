@@ -1,11 +1,12 @@
-package signin
+package google
 
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // The fields of an account in Google's list. The JSON form has the same numbers as indexes.

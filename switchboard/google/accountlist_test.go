@@ -1,13 +1,14 @@
-package signin
+package google
 
 import (
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/segmentio/encoding/json"
 )
 
 func sizedField(message []byte, field uint64, value []byte) []byte {
