@@ -24,9 +24,9 @@ func (e *Endpoint) WithVisitorTab(ctx context.Context, work func(tab *Conn) erro
 	}
 	// Such a tab needs a window of its own, which must not cover the person's.
 	args := struct {
-		*target.CreateTargetArgs
+		target.CreateTargetArgs
 		WindowState string `json:"windowState"`
-	}{target.NewCreateTargetArgs(BlankPage).SetBrowserContextID(jar.BrowserContextID).SetNewWindow(true).SetBackground(true), "minimized"}
+	}{*target.NewCreateTargetArgs(BlankPage).SetBrowserContextID(jar.BrowserContextID).SetNewWindow(true).SetBackground(true), "minimized"}
 	var created target.CreateTargetReply
 	if err = browser.Call(ctx, "Target.createTarget", args, &created); err == nil {
 		err = e.setUpTab(ctx, string(created.TargetID))

@@ -30,7 +30,7 @@ func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(loaded, notify), nil
+	return New(loaded, notify).DropEndedTemps(), nil
 }
 
 // New is Open for a config that has been read.

@@ -175,11 +175,19 @@ func (b *Board) saveKept(ctx context.Context, browser *Browser) error {
 	return atomicfile.Write(b.incompletePath(p), nil)
 }
 
+func (b *Board) noteAccounts(ctx context.Context, p *config.Profile, local launcher.Local) {
+	briefly, cancel := context.WithTimeout(ctx, ListTimeout)
+	defer cancel()
+	if status := local.Inspect(briefly); status.State == Running && status.Instance.StartedByBP {
+		lastrun.NoteAccounts(ctx, localFinding(p, status).browser.Endpoint, b.StateDir(p))
+	}
+}
+
 // stopLocal stops a local browser, and deletes a temporary folder once nothing in it is needed.
 func (b *Board) stopLocal(ctx context.Context, p *config.Profile, local launcher.Local) (launcher.Ending, error) {
 	keep := keepOf(p)
-	if status := local.Inspect(ctx); keep != config.KeepNothing && status.State == Running && status.Instance.StartedByBP {
-		lastrun.NoteAccounts(ctx, localFinding(p, status).browser.Endpoint, b.StateDir(p))
+	if keep != config.KeepNothing && !p.Temp {
+		b.noteAccounts(ctx, p, local)
 	}
 	if keep == config.KeepAll {
 		return local.Stop(ctx)

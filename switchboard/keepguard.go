@@ -16,7 +16,7 @@ import (
 
 // checkLogins refuses a launch that an edit of the config would leave without the profile's logins.
 func (b *Board) checkLogins(p *config.Profile) error {
-	if p.IsPath {
+	if p.IsPath || p.Temp {
 		return nil
 	}
 	stateDir := b.StateDir(p)

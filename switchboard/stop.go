@@ -55,6 +55,11 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	case launcher.Forgot:
 		b.Noticef("The headless shell of %q could not save all its session cookies: it did not answer, or holds one that CDP cannot set.", p.Name)
 	}
+	if err == nil && p.Temp && p.Err == nil {
+		if err = b.DropTemp(ctx, p); err == nil {
+			b.Noticef("%s was temporary, and has been deleted.", p.Name)
+		}
+	}
 	return ending != launcher.WasStopped, b.withFreePort(err)
 }
 
@@ -117,7 +122,7 @@ func (b *Board) Restart(ctx context.Context, p *config.Profile, mode Mode) (*Bro
 	if p.IsRemote() {
 		return nil, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; `bp stop %s` closes bp's connections to it", p.Name, p.Name)
 	}
-	if _, err := b.Stop(ctx, p); err != nil {
+	if err := b.StopForNow(ctx, p); err != nil {
 		return nil, err
 	}
 	return b.Start(ctx, p, mode)

@@ -16,7 +16,7 @@ import (
 	"bp/switchboard/lastrun"
 )
 
-// Change is a rename or a clone: an edit of the config that files must go along with.
+// Change is an edit of the config that files must go along with: a rename, a clone, or the end of a temporary profile.
 // It is noted on disk first. If bp is killed, the next command completes it or
 // undoes it, depending on whether the config has the new name.
 type Change struct {

@@ -87,6 +87,7 @@ var members = []member{
 	{"private", anywhere, readPrivate},
 	{"users", anywhere, readUsers},
 	{"idle_stop", anywhere, readIdleStop},
+	{"temp", localOwn, func(p *Profile, v *hujson.Value, _ string) (err error) { p.Temp, err = readBool(v); return }},
 	{"host", remoteOne, readHost},
 	{"ssh", remoteOne, readSSH},
 	{"tunnel", remoteOne, readTunnel},

@@ -23,6 +23,9 @@ const (
 	KeepNothing Keep = "nothing"
 )
 
+// TempIdleStop is the "idle_stop" of a temporary profile that sets none.
+const TempIdleStop = time.Hour
+
 // Profile is one named browser, with the defaults applied and paths made absolute.
 type Profile struct {
 	Name string // for a profile given as a path, that path
@@ -46,6 +49,8 @@ type Profile struct {
 	ProxyUser      *url.Userinfo
 	Keep           Keep
 	KeepAlive      bool
+	// Temp makes the profile and its data go when its browser stops.
+	Temp bool
 
 	// A browser elsewhere. At most one is set.
 	Host   string

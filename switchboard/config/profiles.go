@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -108,12 +109,24 @@ func (c *Config) complete(profile *Profile, v *hujson.Value, remoteBy string) (o
 		return profile.offset, errors.New(`"keep_alive" would start again what "idle_stop" stops; keep one`)
 	case profile.Port == c.ListenPort():
 		return profile.offset, fmt.Errorf(`port %d is the switchboard's ("listen"); choose another`, profile.Port)
+	case profile.Temp:
+		return profile.offset, c.completeTemp(profile, v)
 	case profile.DataDir != "":
 		return v.Find("/data_dir").StartOffset, datadir.RefuseEveryday(profile.DataDir)
 	}
 	profile.DefaultDataDir = true
 	profile.DataDir, err = c.DefaultDataDir(profile.Name)
 	return profile.offset, err
+}
+
+// completeTemp puts the data in the profile's state folder, so that no other logins can be deleted with it.
+func (c *Config) completeTemp(profile *Profile, v *hujson.Value) error {
+	if profile.DataDir != "" || v.Find("/keep_alive") != nil {
+		return errors.New(`a "temp" profile is deleted when it stops, so it takes no "data_dir" or "keep_alive"`)
+	}
+	profile.DataDir, profile.DefaultDataDir = filepath.Join(c.State, "browsers", profile.Name, "temp"), true
+	profile.Keep, profile.KeepAlive, profile.IdleStop = KeepAll, false, cmp.Or(profile.IdleStop, TempIdleStop)
+	return nil
 }
 
 // remoteMember returns the first member that makes a profile remote, or "".

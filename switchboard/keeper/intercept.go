@@ -2,6 +2,7 @@ package keeper
 
 import (
 	"cmp"
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -118,7 +119,7 @@ func (k *Keeper) intercept(ctx context.Context, browser *devtools.Endpoint, p *c
 // addHeaders reads the profile as each request finds it, so that an edit holds at once.
 func (k *Keeper) addHeaders(_ context.Context, r *intercept.Request) intercept.Verdict {
 	_, p := k.settings.latest()
-	if headers := p.Headers[originOf(r.Request.URL)]; len(headers) > 0 {
+	if headers := p.Headers[originOf(r.Request.URL)]; len(headers) > 0 && !bytes.Contains(r.Request.Headers, []byte(`"`+devtools.VisitorHeader+`":`)) {
 		return intercept.ContinueWithHeaders(headers)
 	}
 	return intercept.Continue()

@@ -90,6 +90,8 @@ func Run(ctx context.Context, program switchboard.Program, stdin io.Reader, stdo
 	k.work.Wait()
 	if err == nil && errors.Is(context.Cause(k.life), errBrowserEnded) {
 		k.restartIfRelaunching(ctx)
+		board, _ := k.settings.latest()
+		board.DropEndedTemps()
 	}
 	return nil
 }

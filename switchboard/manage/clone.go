@@ -63,7 +63,7 @@ func Clone(ctx context.Context, b *switchboard.Board, from *config.Profile, name
 func loadNow(ctx context.Context, b *switchboard.Board, p *config.Profile) error {
 	_, err := b.Start(ctx, p, switchboard.Headless)
 	if err == nil {
-		_, err = b.Stop(ctx, p)
+		err = b.StopForNow(ctx, p)
 	}
 	if err != nil {
 		return fmt.Errorf("%q has been added, and gets its logins when it next starts: %w", p.Name, err)
@@ -101,6 +101,10 @@ func isCloned(member string, from *config.Profile) bool {
 	switch member {
 	case "port", "data_dir", "profile_directory", "color", "note", "folders", "keep_alive", "health", "temp", "host", "ssh", "tunnel", "url", "attach":
 		return false
+	case "users": // who may reach a profile's logins is decided for each
+		return false
+	case "private", "idle_stop":
+		return !from.IsRemote()
 	case "keep":
 		return from.Keep != config.KeepNothing
 	}

@@ -25,6 +25,9 @@ func CheckRemove(ctx context.Context, b *switchboard.Board, p *config.Profile, p
 // Remove takes a stopped profile, valid or not, out of the config. With purge,
 // for which the caller must have the user's consent, it deletes its data too.
 func Remove(ctx context.Context, b *switchboard.Board, p *config.Profile, purge bool) (freed int64, err error) {
+	if p.Temp && p.Err == nil {
+		return datadir.Size(p.DataDir), b.DropTemp(ctx, p)
+	}
 	unlock, err := lockRemovable(ctx, b, p, purge)
 	if err != nil {
 		return 0, err

@@ -19,6 +19,9 @@ func Rename(ctx context.Context, b *switchboard.Board, p *config.Profile, name s
 	if p.IsPath {
 		return nil, notInConfig(p)
 	}
+	if p.Temp {
+		return nil, staysTemporary(p)
+	}
 	planned, err := b.Config.WithName(p.Name, name)
 	if err == nil {
 		err = checkDestination(p, planned.Find(name))
@@ -27,7 +30,11 @@ func Rename(ctx context.Context, b *switchboard.Board, p *config.Profile, name s
 		return nil, err
 	}
 	var before switchboard.Status
-	if !p.IsRemote() {
+	if p.IsRemote() {
+		if _, err := b.KeeperDir(p).End(ctx); err != nil {
+			return nil, fmt.Errorf("nothing was renamed: %w", err)
+		}
+	} else {
 		if before = b.Status(ctx, p); before.PID != 0 {
 			if p.Keep == config.KeepNothing {
 				err := fmt.Errorf("%q keeps nothing, so the restart would end its logins", p.Name)

@@ -31,6 +31,9 @@ func Set(ctx context.Context, b *switchboard.Board, p *config.Profile, set []con
 		return nil, err
 	}
 	after := planned.Find(p.Name)
+	if after.Temp != p.Temp && p.Err == nil {
+		return nil, staysTemporary(p)
+	}
 	keptBy := lastrun.KeptBy(after, b.StateDir(p))
 	if !after.IsRemote() && after.DataDir == p.DataDir && after.Keep != config.KeepNothing && keptBy != "" && keptBy != after.Keep {
 		return changeKeep(ctx, b, p, keptBy, after.Keep, change)
@@ -120,8 +123,7 @@ func capture(ctx context.Context, b *switchboard.Board, p *config.Profile, scope
 	if browser.Launched {
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), Timeout)
 		defer cancel()
-		_, stopErr := b.Stop(stopping, p)
-		err = errors.Join(err, stopErr)
+		err = errors.Join(err, b.StopForNow(stopping, p))
 	}
 	return state, err
 }
@@ -142,6 +144,11 @@ func modeOf(status switchboard.Status) switchboard.Mode {
 		return switchboard.Headless
 	}
 	return switchboard.Headed
+}
+
+func staysTemporary(p *config.Profile) error {
+	err := fault.Usage.Errorf("%q is temporary, and stays so under its name", p.Name)
+	return fault.Advise(err, "%s keeps its logins", fault.Run("clone", p.Name, "NEW").With("all-sites", ""))
 }
 
 func notInConfig(p *config.Profile) error {

@@ -58,7 +58,7 @@ func (s Source) Capture(ctx context.Context, scope Scope) (state State, err erro
 }
 
 // captureOrigins visits as few origins as it can, since each site costs the browser a process.
-// Where there are many, it takes the localStorage of those that no page has open from the browser's files.
+// Where there are many, it takes the localStorage of those with no open page and no IndexedDB from the browser's files.
 func (s Source) captureOrigins(ctx context.Context, scope Scope) ([]Origin, error) {
 	found, err := s.takeInventory(ctx, scope)
 	if err != nil {
@@ -71,49 +71,24 @@ func (s Source) captureOrigins(ctx context.Context, scope Scope) ([]Origin, erro
 			found.onDisk = nil // the visits give the same, only later
 		}
 	}
-	usage, err := s.indexedDBUsages(ctx, found.origins)
-	if err != nil {
-		return nil, err
-	}
 	origins := make([]Origin, len(found.origins))
 	var toVisit []*Origin
 	for i, address := range found.origins {
 		origins[i] = Origin{Origin: address, LocalStorage: found.onDisk[address], IndexedDB: json.RawMessage(noDatabases)}
-		if found.open[address] || usage[address] > 0 || found.onDisk[address] == nil {
+		if found.needsVisit[address] || found.onDisk[address] == nil {
 			toVisit = append(toVisit, &origins[i])
 		}
 	}
 	err = visit(ctx, s.Browser, toVisit, Progress{}, func(ctx context.Context, page *devtools.Conn, o *Origin) error {
-		err := callScript(ctx, page, storageScript, &o.LocalStorage, "read", o.Origin)
-		switch {
-		case err != nil:
-		case usage[o.Origin] > maxIndexedDBBytes:
-			o.IndexedDB = nil
-			o.leftOut = []string{fmt.Sprintf("The IndexedDB of %s is over the limit of %d MB, and is left out.", o.Origin, maxIndexedDBBytes>>20)}
-		case usage[o.Origin] > 0 || found.open[o.Origin]:
-			err = o.readDatabases(ctx, page)
+		if err := callScript(ctx, page, storageScript, &o.LocalStorage, "read", o.Origin); err != nil {
+			return err
 		}
-		return err
+		return o.readDatabases(ctx, page)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %w", err)
 	}
 	return origins, nil
-}
-
-func (s Source) indexedDBUsages(ctx context.Context, origins []string) (map[string]int, error) {
-	usage := make(map[string]int, len(origins))
-	if len(origins) == 0 {
-		return usage, nil
-	}
-	return usage, s.Browser.WithHiddenPage(ctx, func(page *devtools.Conn) (err error) {
-		for _, origin := range origins {
-			if usage[origin], err = indexedDBUsage(ctx, page, origin); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }
 
 // AtRisk lists the hosts whose cookies or storage a load of the state would overwrite or delete.

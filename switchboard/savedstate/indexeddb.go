@@ -43,20 +43,28 @@ func (o Origin) checkDatabases() error {
 	return nil
 }
 
-// indexedDBUsage returns the bytes that an origin's databases take. Any page can ask about any origin.
-func indexedDBUsage(ctx context.Context, page *devtools.Conn, origin string) (int, error) {
-	var reply storage.GetUsageAndQuotaReply
-	err := page.Call(ctx, "Storage.getUsageAndQuota", storage.NewGetUsageAndQuotaArgs(origin), &reply)
-	for _, part := range reply.UsageBreakdown {
-		if part.StorageType == storage.TypeIndexeddb {
-			return int(part.Usage), err
-		}
-	}
-	return 0, err
+// holdsDatabases runs in a page of the origin.
+func holdsDatabases(ctx context.Context, page *devtools.Conn) (holds bool, err error) {
+	err = callScript(ctx, page, storageScript, &holds, "hasDatabases")
+	return holds, err
 }
 
 // readDatabases runs in a page of the origin. It notes in the origin what cannot be copied.
 func (o *Origin) readDatabases(ctx context.Context, page *devtools.Conn) error {
+	if holds, err := holdsDatabases(ctx, page); err != nil || !holds {
+		return err
+	}
+	// Only now: the browser counts no bytes for databases that no page has touched since it started.
+	var usage storage.GetUsageAndQuotaReply
+	if err := page.Call(ctx, "Storage.getUsageAndQuota", storage.NewGetUsageAndQuotaArgs(o.Origin), &usage); err != nil {
+		return err
+	}
+	for _, part := range usage.UsageBreakdown {
+		if part.StorageType == storage.TypeIndexeddb && part.Usage > maxIndexedDBBytes {
+			o.IndexedDB, o.leftOut = nil, []string{fmt.Sprintf("The IndexedDB of %s is over the limit of %d MB, and is left out.", o.Origin, maxIndexedDBBytes>>20)}
+			return nil
+		}
+	}
 	var found struct {
 		Databases json.RawMessage
 		LeftOut   []string
@@ -74,8 +82,8 @@ func (o *Origin) readDatabases(ctx context.Context, page *devtools.Conn) error {
 // writeDatabases runs in a page of the origin. Unless replace is set, it only adds the databases that are missing.
 func (o *Origin) writeDatabases(ctx context.Context, page *devtools.Conn, replace bool) error {
 	if replace && o.IndexedDB != nil {
-		used, err := indexedDBUsage(ctx, page, o.Origin)
-		if err == nil && used > 0 {
+		holds, err := holdsDatabases(ctx, page)
+		if holds {
 			err = o.clearDatabases(ctx, page)
 		}
 		if err != nil {

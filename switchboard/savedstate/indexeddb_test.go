@@ -10,6 +10,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools/browsertest"
+	"bp/switchboard/boardtest"
 	"bp/switchboard/savedstate"
 	"bp/switchboard/signin/signintest"
 )
@@ -162,5 +163,27 @@ func TestTheFilesAndTheVisitsGiveTheSameStorage(t *testing.T) {
 	}
 	if err != nil || visits != 1 || !reflect.DeepEqual(decoded(got), decoded(want)) {
 		t.Errorf("after %d visits: %v, %v", visits, decoded(got), err)
+	}
+}
+
+func TestDatabasesThatNoPageHasTouchedSinceTheStart(t *testing.T) {
+	t.Parallel()
+	home := boardtest.New(t, `{"profiles": {"work": {"port": $PORT}}}`)
+	state := func(name string) savedstate.State {
+		database := `"localStorage": [], "indexedDB": [{"name":"` + name + `","version":1,"stores":[]}]`
+		return stateOf(t, `{"origins": [{"origin": "http://[::1]:81", `+database+`}, {"origin": "https://a_b.test", `+database+`}]}`)
+	}
+	must(t, state("old").Replace(t.Context(), home.Start("work").Endpoint))
+	home.Stop("work")
+	must(t, state("new").Replace(t.Context(), home.Start("work").Endpoint))
+	for _, isRemote := range []bool{false, true} {
+		home.Stop("work")
+		source := home.Board().StateSource(home.Start("work"))
+		if isRemote {
+			source.ProfileDir = ""
+		}
+		if got, err := source.Capture(t.Context(), savedstate.Scope{}); err != nil || !reflect.DeepEqual(got.Origins, state("new").Origins) {
+			t.Errorf("remote %t: got %s, %v", isRemote, got.Origins, err)
+		}
 	}
 }

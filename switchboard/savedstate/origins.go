@@ -16,70 +16,74 @@ import (
 	"bp/devtools"
 )
 
-// settingsStub has the settings page's powers, and none of its megabytes of script.
-const settingsStub = "chrome://settings/strings.m.js"
+const (
+	// settingsStub has the settings page's powers, and none of its megabytes of script.
+	settingsStub = "chrome://settings/strings.m.js"
+	// databasesStub is likewise a script of the page about IndexedDB. That page itself would take over the connection to the list.
+	databasesStub = "chrome://indexeddb-internals/indexed_db_internals.mojom-webui.js"
+)
 
-var errNoSettings = errors.New("the browser has no settings page to ask")
+var errNoPage = errors.New("the browser has no such page to ask")
 
 // inventory says where a browser may hold storage.
 type inventory struct {
 	origins []string
-	// open holds the origins that have a tab, frame or worker, and so may change at any moment.
-	open map[string]bool
+	// needsVisit holds the origins that have IndexedDB, and those that are open and so may change at any moment.
+	needsVisit map[string]bool
 	// onDisk is the localStorage in the browser's files, or nil if they were not read.
 	onDisk map[string][]Item
 }
 
-// takeInventory lists the origins in scope. CDP has no such list, but the settings
-// page does. The headless shell has no settings page, so there the list comes from its files.
-func (s Source) takeInventory(ctx context.Context, scope Scope) (inventory, error) {
-	found := inventory{open: map[string]bool{}}
+// takeInventory lists the origins in scope. CDP has no such list, but the browser's own
+// pages do. The headless shell has no such pages, so there the list comes from its files.
+func (s Source) takeInventory(ctx context.Context, scope Scope) (found inventory, err error) {
+	var active []string
+	stored, err := s.askPage(ctx, settingsStub, "listOrigins")
+	switch {
+	case s.ProfileDir != "":
+		if active = s.databaseFolders(); errors.Is(err, errNoPage) && ctx.Err() == nil {
+			found.onDisk, err = s.readCommitted(ctx)
+			stored = slices.Collect(maps.Keys(found.onDisk))
+		}
+	case err == nil: // the settings page omits databases that no page has touched since the browser started
+		active, err = s.askPage(ctx, databasesStub, "listDatabaseOrigins")
+	}
+	if errors.Is(err, errNoPage) && ctx.Err() == nil {
+		s.Notice("This remote browser cannot list all its sites, so the storage of one that is not open in a tab may be left out.")
+	} else if err != nil {
+		return found, fmt.Errorf("cannot list the browser's sites: %w; try again", err)
+	}
 	targets, err := s.Browser.Targets(ctx)
-	if err != nil {
-		return found, err
-	}
 	for _, target := range targets {
-		if origin, ok := webOrigin(target.URL); ok {
-			found.open[origin] = true
-		}
+		active = append(active, target.URL)
 	}
-	addresses, err := s.askSettings(ctx)
-	if errors.Is(err, errNoSettings) && ctx.Err() == nil {
-		addresses, found.onDisk, err = s.listFromFiles(ctx)
-	}
-	for _, address := range slices.AppendSeq(addresses, maps.Keys(found.open)) {
+	found.needsVisit = map[string]bool{}
+	for i, address := range slices.Concat(active, stored) {
 		if origin, ok := webOrigin(address); ok && origin != markerOrigin && scope.hasHost(Origin{Origin: origin}.host()) {
-			found.origins = append(found.origins, origin)
+			found.needsVisit[origin] = found.needsVisit[origin] || i < len(active)
 		}
 	}
-	slices.Sort(found.origins)
-	found.origins = slices.Compact(found.origins)
+	found.origins = slices.Sorted(maps.Keys(found.needsVisit))
 	return found, err
 }
 
-func (s Source) askSettings(ctx context.Context) (addresses []string, err error) {
+// askPage calls a method of storage.js in one of the browser's own pages.
+func (s Source) askPage(ctx context.Context, address, method string) (origins []string, err error) {
 	err = s.Browser.WithScratchTab(ctx, func(tab *devtools.Conn) error {
 		var loaded page.NavigateReply
-		if err := tab.Call(ctx, "Page.navigate", page.NewNavigateArgs(settingsStub), &loaded); err != nil || loaded.ErrorText != nil {
-			return errors.Join(err, errNoSettings)
+		if err := tab.Call(ctx, "Page.navigate", page.NewNavigateArgs(address), &loaded); err != nil || loaded.ErrorText != nil {
+			return errors.Join(err, errNoPage)
 		}
-		if err := callScript(ctx, tab, storageScript, &addresses, "listOrigins"); err != nil || addresses == nil {
-			return errors.Join(err, errNoSettings)
+		if err := callScript(ctx, tab, storageScript, &origins, method); err != nil || origins == nil {
+			return errors.Join(err, errNoPage)
 		}
 		return nil
 	})
-	return addresses, err
+	return origins, err
 }
 
-func (s Source) listFromFiles(ctx context.Context) (addresses []string, onDisk map[string][]Item, err error) {
-	if s.ProfileDir == "" {
-		s.Notice("This remote browser cannot list its sites, so storage is covered only for those that are open in a tab.")
-		return nil, nil, nil
-	}
-	if onDisk, err = s.readCommitted(ctx); err != nil {
-		return nil, nil, fmt.Errorf("cannot list the sites in %s: %w; try again", s.storageDir(), err)
-	}
-	// An origin's databases are in a folder named like https_example.com_0, where 0 is the default port.
+// databaseFolders lists the origins that have IndexedDB. Each has a folder named like https_example.com_0, where 0 is the default port.
+func (s Source) databaseFolders() (origins []string) {
 	folderName := regexp.MustCompile(`^(https?)_(.+)_(\d+)(\.indexeddb\.\w+)?$`)
 	entries, _ := os.ReadDir(filepath.Join(s.ProfileDir, "IndexedDB"))
 	for _, entry := range entries {
@@ -88,10 +92,10 @@ func (s Source) listFromFiles(ctx context.Context) (addresses []string, onDisk m
 			if strings.HasPrefix(host, "[") {
 				host = strings.ReplaceAll(host, "_", ":")
 			}
-			addresses = append(addresses, strings.TrimSuffix(parts[1]+"://"+host+":"+parts[3], ":0"))
+			origins = append(origins, strings.TrimSuffix(parts[1]+"://"+host+":"+parts[3], ":0"))
 		}
 	}
-	return slices.AppendSeq(addresses, maps.Keys(onDisk)), onDisk, nil
+	return origins
 }
 
 // readCommitted reads the localStorage files once they have the newest login in them.

@@ -18,6 +18,21 @@
     });
   },
 
+  /** Runs on the browser's page about IndexedDB, and asks for the origins that have any. */
+  async listDatabaseOrigins() {
+    /** @typedef {{originList: {storageKeys: {serializedStorageKey: string}[]}[]}} Partition */
+    const handler = (await import(location.href)).IdbInternalsHandler.getRemote();
+    /** @type {{partitions: Partition[]}} */
+    const { partitions } = await handler.getAllBucketsAcrossAllStorageKeys();
+    const keys = partitions.flatMap((partition) => partition.originList).flatMap((entry) => entry.storageKeys);
+    // What a frame keeps under another site has that site after a caret.
+    return keys.map((key) => key.serializedStorageKey).filter((key) => !key.includes("^"));
+  },
+
+  async hasDatabases() {
+    return (await indexedDB.databases()).length > 0;
+  },
+
   /** @param {string} origin */
   storageOf(origin) {
     if (location.origin !== new URL(origin).origin) throw new Error(`the browser went to ${location.origin} instead`);

@@ -95,7 +95,7 @@ func TestHealthVerdicts(t *testing.T) {
 		want        signin.Status
 		reason      string
 	}{
-		{"/polling", "", signin.Unknown, "a visitor"},
+		{"/polling", "", signin.Unknown, "passes the same"},
 		{"/unseen", "Sign out", signin.SignedOut, "does not show"},
 		{"/meta", "", signin.SignedOut, "another path"},
 		{"/late", "Sign out", signin.SignedIn, ""},
@@ -103,9 +103,9 @@ func TestHealthVerdicts(t *testing.T) {
 		{"/private", "", signin.SignedIn, ""},
 		{"/token", "", signin.SignedIn, ""},
 		{"/moved", "Welcome, Ada", signin.SignedIn, ""},
-		{"/export", "", signin.Unknown, "a visitor"},
-		{"/deeper", "", signin.Unknown, "a visitor"},
-		{"/settings", "", signin.Unknown, "a visitor"},
+		{"/export", "", signin.Unknown, "passes the same"},
+		{"/deeper", "", signin.Unknown, "passes the same"},
+		{"/settings", "", signin.Unknown, "passes the same"},
 		{"/account", "", signin.SignedOut, "another path"}, // a public page that ends in 200
 		{"/away", "account", signin.SignedOut, "another origin"},
 		{"/script", "", signin.SignedOut, "another path"},

@@ -23,6 +23,7 @@ the config then holds only the variable's name.`,
 		Args: asInUsage,
 	}
 	addMemberFlags(cmd)
+	addTempFlag(cmd)
 	cmd.RunE = a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
 		members, err := membersFromFlags(cmd.Flags())
 		if err != nil {

@@ -26,6 +26,7 @@ Some sites sign the original out when they see a copy, so say which to copy. Goo
 	cmd.Flags().StringSliceVar(&opts.Sites, "site", nil, "copy the login of this site and its subdomains; may be repeated")
 	cmd.Flags().BoolVar(&allSites, "all-sites", false, "copy every login but Google's")
 	addMemberFlags(cmd)
+	addTempFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("site", "all-sites")
 	cmd.RunE = a.runLong(func(ctx context.Context, board *switchboard.Board, args []string) (err error) {
 		if len(opts.Sites) == 0 && !allSites {

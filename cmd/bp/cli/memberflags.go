@@ -57,6 +57,11 @@ func addMemberFlags(cmd *cobra.Command) {
 	})
 }
 
+// addTempFlag is for the commands that make a profile. One that exists never becomes temporary.
+func addTempFlag(cmd *cobra.Command) {
+	cmd.Flags().Bool("temp", false, "delete the profile and its data when it stops, and stop it after an hour idle")
+}
+
 // membersFromFlags returns the members that were given, in the order of the docs.
 func membersFromFlags(flags *pflag.FlagSet) ([]config.Member, error) {
 	var members []config.Member
