@@ -1,8 +1,8 @@
 package keeper
 
 import (
-	"cmp"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"

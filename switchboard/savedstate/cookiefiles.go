@@ -18,7 +18,7 @@ func readCookie(m members) (c Cookie, err error) {
 	var address string
 	var hostOnly *bool
 	var session bool
-	hasValue := m["value"] != nil && string(m["value"]) != "null"
+	isWhole := isString(m["name"]) && isString(m["value"]) // either may be empty
 	err = cmp.Or(m.take("name", &c.Name), m.take("value", &c.Value), m.take("domain", &c.Domain), m.take("url", &address), m.take("path", &c.Path),
 		m.take("httpOnly", &c.HTTPOnly), m.take("secure", &c.Secure), m.take("sameSite", &c.SameSite), m.take("priority", &c.Priority),
 		m.take("hostOnly", &hostOnly), m.take("session", &session), m.take("_crHasCrossSiteAncestor", &c.CrossSiteAncestor),
@@ -35,8 +35,8 @@ func readCookie(m members) (c Cookie, err error) {
 		return c, err
 	case c.Host() == "":
 		return c, errors.New(`has no "domain"`)
-	case !hasValue:
-		return c, errors.New(`has no "value"`)
+	case !isWhole:
+		return c, errors.New(`lacks a "name" or a "value"`)
 	case session:
 		c.Expires = -1
 	}
@@ -55,7 +55,7 @@ func (c *Cookie) setSubdomains(included bool) {
 }
 
 func (c *Cookie) respellSameSite() error {
-	switch strings.ToLower(c.SameSite) {
+	switch strings.ToLower(strings.TrimSpace(c.SameSite)) {
 	case "", "unspecified":
 		c.SameSite = ""
 	case "strict":

@@ -29,14 +29,14 @@ func (o Origin) hasDatabases() bool {
 func (o Origin) checkDatabases() error {
 	var databases []struct {
 		Name    *string
-		Version uint64
+		Version float64
 		Stores  []struct{ Name *string }
 	}
 	if o.IndexedDB != nil && json.Unmarshal(o.IndexedDB, &databases) != nil {
 		return errors.New(`has an "indexedDB" that is not a list of databases`)
 	}
 	for i, database := range databases {
-		if database.Name == nil || database.Version == 0 || database.Stores == nil {
+		if database.Name == nil || database.Version < 1 || database.Stores == nil {
 			return fmt.Errorf(`has a database, number %d, that lacks a "name", "version" or "stores"`, i+1)
 		}
 	}
