@@ -83,7 +83,7 @@ func TestGalleryAntDesign(t *testing.T) {
 	d.sets(`slider "Volume"`, "73", "slider", "73")
 	d.sets(`spinbutton "Amount"`, "1234.5", "amount", "1234.5")
 	d.refuses(`spinbutton "Amount"`, "9000", "amount", "5000")
-	d.sets(`textbox "Character 1"`, "123456", "code", "123456")
+	d.sets(`textbox "Character 1`, "123456", "code", "123456")
 	d.sets(`combobox "Anything"`, "Quince", "free", "Quince")
 
 	d.do(page.Click{Target: d.ref(`combobox "Item"`)})
