@@ -20,8 +20,8 @@ func init() {
   bp click 320,240 --modifiers Shift`,
 		Tools: []Tool{{
 			Name: "click", Args: "ref|selector=target! double right modifiers accept prompt_text timeout",
-			Description: "Click an element, named by ref (e12) or by a CSS selector with one match; a selector may also be a point, x,y. An action waits for a page load, and replies with what has changed so far; use wait_for for what comes later. " +
-				"A confirm or prompt that an action raises is dismissed, unless accept is true.",
+			Description: "Click a ref (e12), or a selector: CSS with one match, or a point x,y. Actions wait for a page load and reply with the changes; " +
+				"use wait_for for later ones. A confirm or prompt is dismissed unless accept is true.",
 		}},
 		New: func() Args { return &click{} },
 	})
@@ -31,7 +31,7 @@ type click struct {
 	Target    string `arg:"TARGET"`
 	Double    bool   `flag:"double" help:"click twice"`
 	Right     bool   `flag:"right" help:"use the right button"`
-	Modifiers string `flag:"modifiers" help:"hold these keys, as in Control,Shift" hint:"as in Control,Shift"`
+	Modifiers string `flag:"modifiers" help:"hold these keys, as in Control,Shift" hint:"Control,Shift"`
 	ActionFlags
 }
 

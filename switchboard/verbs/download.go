@@ -31,7 +31,7 @@ func init() {
 
 type download struct {
 	Target string `arg:"TARGET"`
-	File   string `arg:"[FILE]" path:"true" hint:"optional for a download"`
+	File   string `arg:"[FILE]" path:"true"`
 	ActionFlags
 }
 

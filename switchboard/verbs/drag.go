@@ -13,7 +13,7 @@ func init() {
 		Short:   "Drag one element onto another, or by a distance",
 		Long:    "Drag one element onto another with the mouse. FROM and TO are targets or points, as for click.",
 		Example: "  bp drag e12 '#done'\n  bp drag e7 --by 120,0",
-		Tools:   []Tool{{Name: "mouse", When: "action=drag", Args: "ref|selector=from! to by accept", Description: "Drag an element to another, or by a distance."}},
+		Tools:   []Tool{{Name: "mouse", When: "action=drag", Args: "ref|selector=from! to by accept", Description: "Drag to an element, or by a distance."}},
 		New:     func() Args { return &drag{} },
 	})
 }

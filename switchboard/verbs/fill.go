@@ -20,7 +20,7 @@ A VALUE of - is read from standard input, which keeps a password out of the proc
   bp fill e7 -- -12.5`,
 		Tools: []Tool{{
 			Name: "type_text", Args: "ref|selector=target! text=value! submit keys accept",
-			Description: `Set a control's whole value: a field, editor, date, slider, drop-down list (option label) or checkbox ("true", "false"). Never a password.`,
+			Description: `Set a whole value: text, editor, date, slider, drop-down list (option label) or checkbox ("true", "false"). Never a password.`,
 		}},
 		New: func() Args { return &fill{} },
 	})
@@ -29,8 +29,8 @@ A VALUE of - is read from standard input, which keeps a password out of the proc
 type fill struct {
 	Target string `arg:"TARGET"`
 	Value  string `arg:"VALUE" stdin:"true"`
-	Submit bool   `flag:"submit" help:"press Enter afterwards" hint:"then press Enter"`
-	Keys   bool   `flag:"keys" help:"type key by key, for pages that watch the keys" hint:"type key by key"`
+	Submit bool   `flag:"submit" help:"press Enter afterwards" hint:"press Enter"`
+	Keys   bool   `flag:"keys" help:"type key by key, for pages that watch the keys" hint:"key by key"`
 	ActionFlags
 }
 

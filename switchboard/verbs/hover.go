@@ -13,7 +13,7 @@ func init() {
 		Short:   "Rest the mouse on an element",
 		Long:    "Rest the mouse on an element, as for a menu or a tooltip.\n" + targetHelp + pointHelp,
 		Example: "  bp hover e12",
-		Tools:   []Tool{{Name: "mouse", When: "action=hover", Args: "ref|selector=target! accept", Description: "Hover over an element."}},
+		Tools:   []Tool{{Name: "mouse", When: "action=hover", Args: "ref|selector=target! accept", Description: "Hover."}},
 		New:     func() Args { return &hover{} },
 	})
 }

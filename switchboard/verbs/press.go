@@ -16,7 +16,7 @@ func init() {
   bp press Control+a --in e3`,
 		Tools: []Tool{{
 			Name: "press_key", Args: "key! ref|selector=in accept",
-			Description: "Press a key, such as Enter, Escape or Control+a, where the focus is or in an element.",
+			Description: "Press a key, such as Enter or Control+a, at the focus or in an element.",
 		}},
 		New: func() Args { return &press{} },
 	})

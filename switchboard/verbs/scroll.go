@@ -19,7 +19,7 @@ func init() {
   bp scroll e12`,
 		Tools: []Tool{{
 			Name: "mouse", When: "action=scroll", Args: "ref|selector=in direction accept",
-			Description: "Scroll to an element, or in a direction (in the element's pane, if one is given).",
+			Description: "Scroll to an element, or its pane or the page in a direction.",
 		}},
 		New: func() Args { return &scroll{} },
 	})

@@ -16,7 +16,7 @@ func init() {
   bp type ' and more' --in e3`,
 		Tools: []Tool{{
 			Name: "type_text", When: "how=type", Args: "ref|selector=in text! accept",
-			Description: "With how, keep what is there, and type or paste at the focus or in the element.",
+			Description: "With how, add text at the focus or in the element.",
 		}},
 		New: func() Args { return &typeText{} },
 	})

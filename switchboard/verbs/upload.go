@@ -17,7 +17,7 @@ func init() {
 		Example: "  bp upload e5 report.pdf",
 		Tools: []Tool{{
 			Name: "upload", Args: "ref|selector=target! paths=files! accept",
-			Description: "Give files to a file input, or to the button that asks for them. All paths must be under the working directory or your roots.",
+			Description: "Give files to a file input or its button. Paths must be under the working directory or your roots.",
 		}},
 		New: func() Args { return &upload{} },
 	})

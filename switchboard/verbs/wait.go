@@ -19,7 +19,7 @@ func init() {
   bp wait --url /dashboard --gone .spinner --timeout 1m`,
 		Tools: []Tool{{
 			Name: "wait_for", Args: "text url selector gone idle timeout",
-			Description: "Wait until all the given conditions hold. Actions already wait for page loads.",
+			Description: "Wait until all the given conditions hold.",
 		}, {
 			// wait_for is marked as read-only, which a script need not be.
 			Name: "evaluate", When: "until", Args: "until=fn! timeout",
@@ -29,12 +29,12 @@ func init() {
 }
 
 type wait struct {
-	Text     string `flag:"text" help:"the page shows this text, in any case" hint:"the page shows it"`
-	URL      string `flag:"url" help:"the URL holds this text, or matches it whole if it has a *" hint:"the URL holds it"`
-	Selector string `flag:"selector" help:"this TARGET is visible" hint:"it is visible"`
+	Text     string `flag:"text" help:"the page shows this text, in any case"`
+	URL      string `flag:"url" help:"the URL holds this text, or matches it whole if it has a *" hint:"a part of it"`
+	Selector string `flag:"selector" help:"this TARGET is visible"`
 	Gone     string `flag:"gone" help:"this TARGET, or text, is no longer visible" hint:"text, ref or selector that must vanish"`
 	Idle     bool   `flag:"idle" help:"no request has been under way for half a second" hint:"the network is"`
-	Fn       string `flag:"fn" help:"this JavaScript gives a true value" hint:"in place of script: wait until this is true"`
+	Fn       string `flag:"fn" help:"this JavaScript gives a true value" hint:"wait until this script is true"`
 	ActionFlags
 }
 

@@ -133,6 +133,18 @@ class DropDown {
     return !this.isOpenList && (expanded ? expanded === "true" : this.options().length > 0);
   }
 
+  /** Gives the list a moment to show its options, and longer if it says that it is open. */
+  async awaitOptions() {
+    await until(() => this.options().length, 300);
+    await until(() => this.options().length || !this.isExpanded(), this.request.patience / 2);
+  }
+
+  /** The button that removes a choice which is shown as a tag. @param {string} label */
+  removerOf(label) {
+    const tag = drawnInside(this.display()).find((el) => visibleText(el).replace(/\s*[×✕]$/, "") === label && !el.contains(this.field));
+    return tag && drawnInside(tag).find((el) => roleOf(el) === "button" && visibleText(el) !== label);
+  }
+
   /** @returns {Steps} */
   async *open() {
     if (this.isOpenList || (this.isExpanded() && this.options().length)) return;
@@ -213,7 +225,7 @@ class DropDown {
       return this.find(wanted) ?? null;
     }
     yield* this.open();
-    await until(() => this.options().length, 300);
+    await this.awaitOptions();
     const listed = this.find(wanted) ?? (yield* this.scrollTo(wanted));
     if (listed) return listed;
     yield* this.search(field, wanted);
@@ -263,7 +275,7 @@ function planDropDown(field, request) {
     const parts = whole.split(",").map(squeeze).filter(Boolean);
     if (parts.length < 2 || request.submit) return [whole];
     yield* list.open();
-    await until(() => list.options().length, 300);
+    await list.awaitOptions();
     return !list.find(whole) && (list.allowsSeveral() || list.find(parts[0])) ? parts : [whole];
   }
 
@@ -307,9 +319,15 @@ function planDropDown(field, request) {
   async function* dropOthers() {
     const others = () => list.shownChoices().filter((text) => !labels.some((label) => label.toLowerCase().split(", ").includes(text.toLowerCase()) || isSameLabel(label, text)));
     const otherOptions = () => others().filter((text) => list.labels.has(text));
+    for (const label of others()) {
+      const remover = list.removerOf(label);
+      if (!remover) continue;
+      list.labels.add(label);
+      yield { click: held.put(remover) };
+    }
     if (others().length && (!list.labels.size || acceptsTyping(field))) {
       yield* list.open();
-      await until(() => list.options().length, 300);
+      await list.awaitOptions();
       const unseen = others().find((text) => !list.labels.has(text));
       if (unseen) yield* list.scrollTo(unseen);
     }

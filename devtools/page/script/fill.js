@@ -62,7 +62,7 @@ function beginFill(el, request) {
     if (field.type === "file") throw new Refusal(describe(field) + " takes files; use upload");
     if (roleOf(field) === "button" && !isDropDown(field)) throw new Refusal(describe(field) + " takes no value; click it");
     // A list that cannot be searched has a read-only field.
-    if (isReadOnly(field) && !(field.readOnly && isDropDown(field))) throw new Refusal(describe(field) + " is read-only", true);
+    if (isReadOnly(field) && !(field.localName === "input" && isDropDown(field))) throw new Refusal(describe(field) + " is read-only", true);
     const front = frontOf(field);
     if (self !== top && !request.framed) return { input: "frame", filling: held.put(front) };
   }
@@ -112,7 +112,7 @@ function planText(field, { value, keys, submit }) {
     throw new Refusal(`${describe(field)} holds at most ${field.maxLength} characters`);
   }
   const before = textIn(field);
-  const commit = native && !submit && /^[^\n]{0,20}\d[-/.:, ]+\d[^\n]{0,30}$/.test(value) ? commitPicker(field) : undefined;
+  const commit = native && !submit ? commitFor(field, value) : undefined;
   selectAllIn(field);
   const guard = keys ? undefined : new Guard(field, "text", "beforeinput");
   if (!native) return { field, input: "text", guard, holds: () => editorText(field).trimEnd() === value.replaceAll("\xa0", " ").trimEnd() };
@@ -142,8 +142,19 @@ function requireInRange(field, value) {
   if (number < min || number > max) throw new Refusal(`${describe(field)} takes a number from ${min} to ${max}`);
 }
 
-/** A field that opens a calendar or a clock shows what is typed, but takes it only when the focus leaves. @param {Field} field */
-function commitPicker(field) {
+/**
+ * A widget for numbers, and a field that opens a calendar or a clock, show what is typed but take it only when the focus leaves.
+ * @param {Field} field @param {string} value
+ */
+function commitFor(field, value) {
+  if (field.role === "spinbutton" || (field.ariaRoleDescription && /numeric|decimal/.test(field.inputMode))) {
+    return () => {
+      field.blur();
+      field.focus({ preventScroll: true });
+      return true;
+    };
+  }
+  if (!/^[^\n]{0,20}\d[-/.:, ]+\d[^\n]{0,30}$/.test(value)) return undefined;
   const changes = new PageChanges(field);
   return () => {
     changes.stop();
@@ -158,6 +169,12 @@ function commitPicker(field) {
 
 /** Checks that a field is within reach, and returns it or the part of its widget that lies over it. @param {Field} field */
 function frontOf(field) {
+  // A widget may leave only a speck of its field, for screen readers, and draw itself around that.
+  const widget = isShown(field) && !hasArea(field) && !editorBoxOf(field) ? climb(field, hasArea) : null;
+  if (widget && widget !== document.body) {
+    reachablePoint(widget, false);
+    return widget;
+  }
   try {
     reachablePoint(field, false);
     return field;
