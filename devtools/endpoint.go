@@ -24,8 +24,9 @@ type Endpoint struct {
 	// numericHost replaces the Host header once the browser has refused a name there.
 	numericHost atomic.Pointer[string]
 
-	route  Route
-	server Server
+	route   Route
+	server  Server
+	desktop *Desktop
 }
 
 // Route says how to reach an endpoint that is not simply at its address.
@@ -48,12 +49,12 @@ type Server interface {
 
 // Via returns the same address, reached by another route.
 func (e *Endpoint) Via(route Route) *Endpoint {
-	return &Endpoint{base: e.base, route: route}
+	return &Endpoint{base: e.base, route: route, desktop: e.desktop}
 }
 
 // ServedBy returns the same address, answered inside this process.
 func (e *Endpoint) ServedBy(server Server) *Endpoint {
-	return &Endpoint{base: e.base, server: server}
+	return &Endpoint{base: e.base, server: server, desktop: e.desktop}
 }
 
 func (e *Endpoint) connect(ctx context.Context, address string) (net.Conn, error) {

@@ -5,15 +5,17 @@ import (
 	"errors"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
 )
 
 // ScratchTabArgs are those of Target.createTarget for a tab that is needed only for a moment.
 type ScratchTabArgs struct {
 	target.CreateTargetArgs
-	Hidden bool `json:"hidden,omitempty"`
+	Hidden      bool                `json:"hidden,omitempty"`
+	WindowState browser.WindowState `json:"windowState,omitempty"`
 	// IsScratch has a keeper close the tab if the connection that made it ends first. A browser ignores it.
-	IsScratch bool `json:"bpScratch"`
+	IsScratch bool `json:"bpScratch,omitempty"`
 }
 
 // WithScratchTab runs work in a new blank background tab, and closes the tab even when ctx has ended.
@@ -27,14 +29,21 @@ func (e *Endpoint) WithScratchTab(ctx context.Context, work func(tab *Conn) erro
 }
 
 func (e *Endpoint) withScratchTab(ctx context.Context, browser *Conn, work func(tab *Conn) error) error {
-	id, err := createScratchTab(ctx, browser, ScratchTabArgs{CreateTargetArgs: *backgroundTab(), IsScratch: true})
+	id, err := e.createOutOfSight(ctx, browser, true)
 	if err == nil {
 		err = e.setUpTab(ctx, id)
 	}
 	if err != nil {
 		return err
 	}
-	return e.workIn(ctx, id, work)
+	return e.workIn(ctx, id, func(tab *Conn) error {
+		if e.IsOnDesktop() {
+			if err := KeepDrawing(ctx, tab); err != nil {
+				return err
+			}
+		}
+		return work(tab)
+	})
 }
 
 // WithHiddenPage is WithScratchTab for work that needs no window. Nothing is drawn for such a page, and it stays out of the history.
@@ -44,8 +53,8 @@ func (e *Endpoint) WithHiddenPage(ctx context.Context, work func(page *Conn) err
 		return err
 	}
 	defer browser.Close()
-	id, err := createScratchTab(ctx, browser, HiddenPage())
-	if _, refused := errors.AsType[*CallError](err); refused {
+	id, err := createTab(ctx, browser, HiddenPage())
+	if isRefusal(err) {
 		return e.withScratchTab(ctx, browser, work)
 	} else if err != nil {
 		return err
@@ -58,8 +67,8 @@ func HiddenPage() ScratchTabArgs {
 	return ScratchTabArgs{CreateTargetArgs: *target.NewCreateTargetArgs(BlankPage).SetBackground(true), Hidden: true, IsScratch: true}
 }
 
-// createScratchTab outlasts ctx for a while: the browser makes the tab anyway, and only its reply says which to close.
-func createScratchTab(ctx context.Context, browser *Conn, args ScratchTabArgs) (id string, err error) {
+// createTab outlasts ctx for a while: the browser makes the tab anyway, and only its reply says which to close.
+func createTab(ctx context.Context, browser *Conn, args ScratchTabArgs) (id string, err error) {
 	opening, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(StepTimeout, cancel) })()

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mafredri/cdp/protocol/target"
-
 	"bp/internal/fault"
 )
 
@@ -40,6 +38,11 @@ func (t Target) IsTab() bool {
 		}
 	}
 	return t.Type == "page"
+}
+
+// IsEmpty reports whether a tab shows nothing that anyone would miss.
+func (t Target) IsEmpty() bool {
+	return t.URL == "" || t.URL == BlankPage || strings.HasSuffix(t.URL, "://newtab/")
 }
 
 // titleEscapes undoes the HTML escaping that /json/list applies to titles.
@@ -117,24 +120,17 @@ func (e *Endpoint) OpenTab(ctx context.Context, address string) (Target, error) 
 	return tab, nil
 }
 
-// OpenBackgroundTab opens a blank tab and raises nothing.
+// OpenBackgroundTab opens a blank tab and raises nothing. On a desktop it needs KeepDrawing.
 func (e *Endpoint) OpenBackgroundTab(ctx context.Context) (id string, err error) {
 	browser, err := e.DialBrowser(ctx)
 	if err != nil {
 		return "", err
 	}
 	defer browser.Close()
-	var created target.CreateTargetReply
-	err = browser.Call(ctx, "Target.createTarget", backgroundTab(), &created)
-	if err == nil {
-		err = e.setUpTab(ctx, string(created.TargetID))
+	if id, err = e.createOutOfSight(ctx, browser, false); err == nil {
+		err = e.setUpTab(ctx, id)
 	}
-	return string(created.TargetID), err
-}
-
-// backgroundTab has a window of its own, because a hidden tab draws no frames and stalls on input.
-func backgroundTab() *target.CreateTargetArgs {
-	return target.NewCreateTargetArgs(BlankPage).SetNewWindow(true).SetBackground(true)
+	return id, err
 }
 
 // ActivateTab brings a tab to the front.

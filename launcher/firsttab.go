@@ -5,29 +5,33 @@ import (
 	"time"
 
 	"bp/devtools"
+	"bp/launcher/datadir"
 )
 
-const newTabPage = "chrome://newtab/"
+// Desktop is nil for a browser with no windows.
+func (i Instance) Desktop() *devtools.Desktop {
+	if i.Headless {
+		return nil
+	}
+	return desktopOf(i.DataDir, i.Options)
+}
+
+func desktopOf(dataDir string, options Options) *devtools.Desktop {
+	return &devtools.Desktop{BeforeFirstWindow: func() { datadir.RestoreOutOfSight(dataDir, options.profileDirectory()) }}
+}
 
 // openFirstTab returns once the new browser has a tab.
 func (p plan) openFirstTab(ctx context.Context, endpoint *devtools.Endpoint) error {
-	if p.debugging == byPort {
+	switch {
+	case !p.headless && p.Placement == devtools.Minimized && p.Options.Viewport != (Size{}):
+		return endpoint.OpenFirstWindow(ctx, devtools.Unfocused) // a minimized window cannot be sized
+	case !p.headless:
+		return endpoint.OpenFirstWindow(ctx, p.Placement)
+	case p.debugging == byPort:
 		return awaitFirstTab(ctx, endpoint)
 	}
-	if p.headless {
-		_, err := endpoint.OpenTab(ctx, devtools.BlankPage)
-		return err
-	}
-	opened, err := endpoint.OpenTab(ctx, newTabPage)
-	if err != nil {
-		return err
-	}
-	// The first window brings back the old ones, and then it is not needed.
-	tabs, err := endpoint.Tabs(ctx)
-	if err != nil || len(tabs) < 2 {
-		return err
-	}
-	return endpoint.CloseTabs(ctx, opened.ID)
+	_, err := endpoint.OpenTab(ctx, devtools.BlankPage)
+	return err
 }
 
 // awaitFirstTab waits for the browser's own first tab, and opens one if none comes.

@@ -82,7 +82,10 @@ func (p plan) flags() []string {
 	// A fixed port leaves navigator.webdriver false, which sign-in pages check.
 	add(p.debugging == byPort, "--remote-debugging-port="+strconv.Itoa(p.Port))
 	// A pipe needs a flag for that, and a window that the command line opens would warn of the flag.
-	add(p.debugging == byPipe, "--remote-debugging-pipe", "--disable-blink-features=AutomationControlled", "--no-startup-window")
+	add(p.debugging == byPipe, "--remote-debugging-pipe", "--disable-blink-features=AutomationControlled")
+	// bp opens the first window itself, also so that it can keep that out of sight.
+	add(p.debugging == byPipe || p.debugging == byPort && !p.headless, "--no-startup-window")
+	add(true, p.lookFlags()...)
 	add(os.Geteuid() == 0, "--no-sandbox")
 	add(p.store != "" && (p.store != keyring.Basic || keyring.HasSessionBus()), "--password-store="+p.store)
 	add(p.userAgent != "", "--user-agent="+p.userAgent)

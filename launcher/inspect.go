@@ -169,7 +169,7 @@ func (l Local) judge(ctx context.Context, endpoint *devtools.Endpoint, instance 
 	}
 	status := Status{State: Running, Instance: instance, Version: version}
 	if instance.StartedByBP {
-		status.Changed = l.Options.changedFrom(instance.Options)
+		status.Changed = l.Options.changedFrom(instance.Options, instance.Headless)
 	}
 	if instance.Piped && l.OpenPort {
 		status.Changed = append(status.Changed, "private")

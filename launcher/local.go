@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"time"
 
+	"bp/devtools"
 	"bp/launcher/browsers"
 )
 
@@ -25,6 +26,10 @@ type Local struct {
 	MayRelocate bool
 	// StartBlank keeps a window's old tabs aside, as a headless run does.
 	StartBlank bool
+	// Placement says how the first window appears.
+	Placement devtools.Placement
+	// DefaultColor, as #rrggbb, is for windows that have neither Options.Color nor a theme that a person chose.
+	DefaultColor string
 	// OpenPort has the browser open the port itself, to every local user, where it would have a pipe to its keeper.
 	OpenPort bool
 	// StartKeeper returns once a keeper serves a piped browser's port. The pipe is nil unless the browser is new.
@@ -46,6 +51,7 @@ type Options struct {
 	Proxy             string        `json:"proxy,omitempty"` // never with credentials: it goes on a command line
 	IgnoreHTTPSErrors bool          `json:"ignore_https_errors,omitempty"`
 	ColorScheme       string        `json:"color_scheme,omitempty"`
+	Color             string        `json:"color,omitempty"` // as #rrggbb
 	DownloadDir       string        `json:"download_dir,omitempty"`
 	NoBoundSessions   bool          `json:"no_device_bound_sessions,omitempty"`
 }
@@ -61,7 +67,7 @@ func (o Options) profileDirectory() string {
 }
 
 // changedFrom names the members that differ.
-func (o Options) changedFrom(old Options) []string {
+func (o Options) changedFrom(old Options, headless bool) []string {
 	var changed []string
 	for _, member := range []struct {
 		name string
@@ -76,6 +82,7 @@ func (o Options) changedFrom(old Options) []string {
 		{"proxy", o.Proxy == old.Proxy},
 		{"ignore_https_errors", o.IgnoreHTTPSErrors == old.IgnoreHTTPSErrors},
 		{"color_scheme", o.ColorScheme == old.ColorScheme},
+		{"color", headless || o.Color == old.Color},
 		{"download_dir", o.DownloadDir == old.DownloadDir},
 		{"device_bound_sessions", o.NoBoundSessions == old.NoBoundSessions},
 	} {

@@ -28,6 +28,7 @@ type plan struct {
 	debugging debugging
 	store     string
 	userAgent string
+	color     string // empty leaves the theme as it is
 	window    Size
 	learned   learned
 }
@@ -73,6 +74,7 @@ func (l Local) prepare(ctx context.Context, headless bool) (plan, error) {
 	}
 	after.Browser, after.DownloadDir, after.LastHeadless = cmp.Or(install.Kind, before.Browser), l.Options.DownloadDir, p.headless || l.StartBlank
 	p.recall(ctx)
+	p.chooseColor(&after)
 	return p, datadir.Prepare(l.DataDir, l.Options.profileDirectory(), before, after)
 }
 

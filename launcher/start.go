@@ -122,6 +122,9 @@ func outlastInterrupt(ctx context.Context) (steady context.Context, interrupted 
 // finish opens the first tab, and applies and checks what no flag can promise.
 func (p plan) finish(ctx context.Context) (frame Size, err error) {
 	endpoint := devtools.Local(p.Port)
+	if !p.headless {
+		endpoint = endpoint.On(desktopOf(p.DataDir, p.Options))
+	}
 	if _, locked := datadir.ReadLock(p.DataDir); p.install.Confinement != "" && !locked {
 		return frame, fmt.Errorf("the browser is not using %s, so its logins would not last. %s", p.DataDir, confinementHint)
 	}
@@ -134,5 +137,5 @@ func (p plan) finish(ctx context.Context) (frame Size, err error) {
 	if p.Options.Viewport == (Size{}) {
 		return p.learned.Frame, nil
 	}
-	return fitViewport(ctx, endpoint, p.Options.Viewport)
+	return p.fitViewport(ctx, endpoint)
 }

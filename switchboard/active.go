@@ -3,6 +3,7 @@ package switchboard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -47,8 +48,17 @@ func (b *Board) setActive(ctx context.Context, name string) error {
 // Switched is the result of Switch.
 type Switched struct {
 	*Browser
-	// Moved counts the switchboard connections that were closed, so that their tools come back to the new browser.
-	Moved int
+	// Closed counts the switchboard connections that were closed, so that their tools come back to the new browser.
+	Closed int
+}
+
+// ClosedNote tells a person what has become of those connections.
+func (s Switched) ClosedNote() string {
+	connections := "1 switchboard connection"
+	if s.Closed != 1 {
+		connections = fmt.Sprintf("%d switchboard connections", s.Closed)
+	}
+	return fmt.Sprintf("Closed %s; a tool that connects again reaches %s.", connections, s.Profile.Name)
 }
 
 // Switch starts or finds a profile's browser and then makes it active. "-" is
@@ -70,20 +80,20 @@ func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched,
 	if err != nil {
 		return Switched{}, err
 	}
-	moved, err := b.moveActive(ctx, profile.Name)
-	return Switched{Browser: browser, Moved: moved}, err
+	closed, err := b.moveActive(ctx, profile.Name)
+	return Switched{Browser: browser, Closed: closed}, err
 }
 
 // moveActive is setActive, and then has the switchboard let go of the old browser.
-func (b *Board) moveActive(ctx context.Context, name string) (moved int, err error) {
+func (b *Board) moveActive(ctx context.Context, name string) (closed int, err error) {
 	was := b.Active()
 	if err := b.setActive(ctx, name); err != nil {
 		return 0, err
 	}
-	if moved, err = b.cutFollowers(ctx); err != nil {
+	if closed, err = b.cutFollowers(ctx); err != nil {
 		return 0, errors.Join(err, b.setActive(context.WithoutCancel(ctx), was))
 	}
-	return moved, nil
+	return closed, nil
 }
 
 // Disconnect forgets the active profile and returns its name. Its browser runs on.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"bp/devtools"
 	"bp/launcher"
 	"bp/switchboard/config"
 )
@@ -20,7 +21,8 @@ type Board struct {
 	// WorkDir is where the caller's command runs, which a profile's "folders" may claim. It is empty where folders do not apply.
 	WorkDir string
 
-	notify func(notice string)
+	notify    func(notice string)
+	placement devtools.Placement
 }
 
 // Open reads the config. notify receives remarks that are no error, such as
@@ -85,8 +87,17 @@ func (b *Board) StateDir(p *config.Profile) string {
 
 // Local describes a local profile to the launcher.
 func (b *Board) Local(p *config.Profile) launcher.Local {
+	options := p.Launch
+	if p.Color.Chosen {
+		options.Color = p.Color.Hex()
+	}
+	var defaultColor string
+	if p.Color.Name != "" { // a bare data folder has none
+		defaultColor = p.Color.Hex()
+	}
 	return b.withKeeper(p, launcher.Local{
-		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: p.Launch, StateDir: b.StateDir(p), OpenPort: p.OpenPort,
+		Placement: b.placement, DefaultColor: defaultColor,
+		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: options, StateDir: b.StateDir(p), OpenPort: p.OpenPort,
 		StartBlank: NeedsInterception(p) && p.OpenPort, // its restored tabs would load before it has a keeper
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"bp/devtools"
 	"bp/internal/atomicfile"
 	"bp/switchboard/config"
 )
@@ -72,5 +73,5 @@ func (b *Board) KeepAlive(ctx context.Context, p *config.Profile) (*Browser, err
 	}
 	locked := *p
 	locked.KeepAlive, locked.Health = false, nil // or Start would wait for the lock too
-	return b.Start(ctx, &locked, AsConfigured)
+	return b.Placing(devtools.Unfocused).Start(ctx, &locked, AsConfigured)
 }

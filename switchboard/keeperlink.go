@@ -112,7 +112,7 @@ func (b *Browser) throughKeeper(header http.Header) *devtools.Endpoint {
 	if b.Profile.IsRemote() {
 		named, _ = devtools.Parse("http://" + b.Keeper.Address)
 	}
-	return named.Via(devtools.Route{Dial: b.Keeper.Dial, Header: header})
+	return named.Via(devtools.Route{Dial: b.Keeper.Dial, Header: header}).On(DesktopOf(b.Profile, b.Instance))
 }
 
 // ListedAs returns the same browser, with the connections made through it shown by `bp clients`.

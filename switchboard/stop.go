@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"bp/devtools"
 	"bp/internal/atomicfile"
 	"bp/internal/fault"
 	"bp/launcher"
@@ -125,7 +126,7 @@ func (b *Board) Restart(ctx context.Context, p *config.Profile, mode Mode) (*Bro
 	if err := b.StopForNow(ctx, p); err != nil {
 		return nil, err
 	}
-	return b.Start(ctx, p, mode)
+	return b.Placing(max(b.placement, devtools.Unfocused)).Start(ctx, p, mode)
 }
 
 // endKeepers ends the keepers of the browsers that bp did not start.

@@ -57,8 +57,9 @@ func makeActive(ctx context.Context, board *switchboard.Board, choice string) (s
 		return "", err
 	}
 	name := switched.Profile.Name
-	if switched.Moved > 0 {
-		board.Noticef("Moved %s.", count(switched.Moved, "switchboard connection"))
+	board.ShowSwitched(ctx, switched)
+	if switched.Closed > 0 {
+		board.Noticef("%s", switched.ClosedNote())
 	}
 	if pinned := os.Getenv("BP_PROFILE"); pinned != "" && pinned != name {
 		board.Noticef("BP_PROFILE keeps this shell on %s.", pinned)

@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"bp/devtools"
 	"bp/switchboard"
 	"bp/switchboard/config"
 	_ "bp/tui/noquery" // must be initialised before bubbletea
@@ -30,10 +31,11 @@ type Options struct {
 
 func (o Options) open(notify func(notice string)) (*switchboard.Board, error) {
 	board, err := switchboard.Open(o.Paths, notify)
-	if err == nil {
-		board.Program = o.Program
+	if err != nil {
+		return nil, err
 	}
-	return board, err
+	board.Program = o.Program
+	return board.Placing(devtools.Unfocused), nil // the keyboard stays here unless the person asks to see a window
 }
 
 // Run shows the screen until the user quits. Browsers are left as they are.

@@ -100,7 +100,7 @@ func (r *run) screenshot(framing Framing, image *Image) error {
 	if err != nil {
 		return err
 	}
-	if r.awake { // a tab behind another draws only now and then, unless it is being filmed
+	if r.awake || r.browser.IsOnDesktop() { // a tab behind another draws only now and then, unless it is being filmed
 		r.link.Send(r.ctx, "Page.startScreencast", cdppage.NewStartScreencastArgs().SetFormat("jpeg").SetMaxWidth(1).SetMaxHeight(1))
 		r.afterwards(func(ctx context.Context) { r.link.Send(ctx, "Page.stopScreencast", nil) })
 	}

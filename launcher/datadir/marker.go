@@ -27,6 +27,10 @@ type Marker struct {
 	// DownloadDir is the folder that bp put in the preferences, so that it can take it out again.
 	DownloadDir  string `json:"download_dir,omitempty"`
 	LastHeadless bool   `json:"last_headless,omitempty"`
+	// Color is the theme that bp last gave the windows. FormerColor is the one that it
+	// replaced, which stays if the browser dies before it saves. Any other is a person's choice.
+	Color       string `json:"color,omitempty"`
+	FormerColor string `json:"former_color,omitempty"`
 }
 
 // ReadMarker returns an error that wraps fs.ErrNotExist for a folder that bp has never launched.

@@ -11,6 +11,7 @@ import (
 	"bp/devtools"
 	"bp/devtools/relay"
 	"bp/devtools/share"
+	"bp/switchboard"
 )
 
 // connection is the one connection to the browser, and what lasts as long as it does.
@@ -150,10 +151,12 @@ func (k *Keeper) localProtocol(ctx context.Context) ([]byte, error) {
 
 // address names the browser in messages and advertised URLs.
 func (k *Keeper) address() *devtools.Endpoint {
+	_, p := k.settings.latest()
+	port := k.started.Port
 	if k.isRemote() {
-		return devtools.Local(k.port)
+		port = k.port
 	}
-	return devtools.Local(k.started.Port)
+	return devtools.Local(port).On(switchboard.DesktopOf(p, k.started))
 }
 
 // ownPort is the browser as bp's commands and verbs see it: always over the one connection, which it makes when it is needed.

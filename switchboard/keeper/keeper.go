@@ -165,7 +165,7 @@ func (k *Keeper) restartIfRelaunching(ctx context.Context) {
 	if k.started.Headless {
 		mode = switchboard.Headless
 	}
-	if _, err := board.Start(ctx, p, mode); err != nil {
+	if _, err := board.Placing(devtools.InFront).Start(ctx, p, mode); err != nil {
 		k.log.Printf("The browser asked to be relaunched, but: %v", err)
 	}
 }

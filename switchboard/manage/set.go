@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"bp/devtools"
 	"bp/internal/fault"
 	"bp/launcher/datadir"
 	"bp/switchboard"
@@ -133,7 +134,7 @@ func restart(ctx context.Context, b *switchboard.Board, p *config.Profile, befor
 	if before.PID == 0 || p.IsRemote() {
 		return nil
 	}
-	if _, err := b.Start(ctx, p, modeOf(before)); err != nil {
+	if _, err := b.Placing(devtools.Unfocused).Start(ctx, p, modeOf(before)); err != nil {
 		return fmt.Errorf("the config has been changed, but %q did not start again: %w", p.Name, err)
 	}
 	return nil

@@ -57,13 +57,13 @@ func TestTwoBrowsers(t *testing.T) {
 func pinnedStays(t *testing.T, p pair) {
 	pinned, follower := dial(t, p.Run("cdp-url", "--follow", "--ws", "-p", "a")), dial(t, p.root+"/cdp")
 	oldTab := dial(t, p.root+"/devtools/page/"+p.tabs["a"])
-	if said := p.Expect(0, "", "switch", "a").Stderr; strings.Contains(said, "Moved") {
+	if said := p.Expect(0, "", "switch", "a").Stderr; strings.Contains(said, "Closed") {
 		t.Errorf("a switch to the active profile moved something: %s", said)
 	}
 	wantReply(t, follower, "in a")
 	check(t, oldTab.WriteJSON(map[string]any{"id": 1, "method": "Runtime.evaluate", "params": map[string]any{"expression": "new Promise(() => {})", "awaitPromise": true}}))
 
-	p.Expect(0, "Moved 2 switchboard connections.", "switch", "b")
+	p.Expect(0, "Closed 2 switchboard connections; a tool that connects again reaches b.", "switch", "b")
 	for _, socket := range []*websocket.Conn{follower, oldTab} {
 		if _, err := read(socket); !websocket.IsCloseError(err, websocket.CloseGoingAway) || !strings.Contains(err.Error(), "switched") {
 			t.Errorf("want a close that names the switch, got %v", err)
@@ -153,7 +153,7 @@ func clientsAtOnce(t *testing.T, p pair, count int) {
 	}
 	clients.Wait()
 	if !t.Failed() {
-		p.Expect(0, fmt.Sprintf("Moved %d ", count), "switch", "b")
+		p.Expect(0, fmt.Sprintf("Closed %d ", count), "switch", "b")
 	}
 	for _, socket := range sockets {
 		if socket != nil {

@@ -103,6 +103,7 @@ func (s *Session) attachCurrent(ctx context.Context, id string) (*Tab, error) {
 	tab, err := s.registry.attach(ctx, id)
 	if err == nil {
 		tab.Monitor()
+		s.registry.keepDrawing(ctx, id, tab)
 	}
 	return tab, err
 }
@@ -193,12 +194,12 @@ func (s *Session) replaceTab(ctx context.Context, choice Choice, old heldTab) (s
 }
 
 func (s *Session) makeTab(ctx context.Context, choice Choice) (id string, err error) {
-	if choice.Launched {
+	if choice.Launched && !s.registry.options.Browser.IsOnDesktop() { // there a session's tab lies behind another
 		free, err := s.freeTabs(ctx)
 		if err != nil {
 			return "", err
 		}
-		if len(free) == 1 && isEmpty(free[0]) {
+		if len(free) == 1 && free[0].IsEmpty() {
 			id = free[0].ID
 		}
 	}
@@ -221,10 +222,6 @@ func (s *Session) freeTabs(ctx context.Context) ([]devtools.Target, error) {
 	return slices.DeleteFunc(open, func(tab devtools.Target) bool {
 		return slices.ContainsFunc(s.registry.holders(tab.ID), func(holder *Session) bool { return holder != s })
 	}), err
-}
-
-func isEmpty(tab devtools.Target) bool {
-	return tab.URL == "" || tab.URL == devtools.BlankPage || strings.HasSuffix(tab.URL, "://newtab/")
 }
 
 // Describe names a tab on one line, with its secrets masked. Any unique prefix of an id names a tab.

@@ -91,12 +91,12 @@ func browserForLogin(ctx context.Context, board *switchboard.Board, p *config.Pr
 
 // openWindow attaches no client to the tab, so a provider sees an ordinary browser.
 func (l *Login) openWindow(ctx context.Context) error {
-	tab, err := l.Browser.OpenTab(ctx, l.address.String())
+	tab, err := l.Browser.Show(ctx, l.address.String())
 	if err != nil {
 		return err
 	}
 	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	l.tab, l.done, l.stop = tab.ID, watching.Done(), stop
+	l.tab, l.done, l.stop = tab, watching.Done(), stop
 	go func() {
 		defer stop()
 		for ticks := time.Tick(windowPoll); watching.Err() == nil; <-ticks {

@@ -33,8 +33,10 @@ func (a *activateTab) Run(ctx context.Context, c *Call) error {
 	if err := c.Session.Take(ctx, tab.ID, c.notify); err != nil {
 		return err
 	}
-	if err := c.Browser.ActivateTab(ctx, tab.ID); err != nil {
-		return err
+	if !c.staysOutOfSight() {
+		if err := c.Browser.ActivateTab(ctx, tab.ID); err != nil {
+			return err
+		}
 	}
 	if c.Policy != nil {
 		c.Reportf("your tab: %s", sessions.Describe(tab))

@@ -43,7 +43,7 @@ func (a *openTab) Run(ctx context.Context, c *Call) error {
 	if c.Policy != nil {
 		return a.runForAgent(ctx, c)
 	}
-	tab, err := c.openInFront(ctx, a.URL)
+	tab, err := c.openAndTake(ctx, a.URL)
 	if err == nil {
 		c.Result(tabData{tab.ID, secrets.URL(tab.URL)}, tab.ID)
 	}
@@ -52,7 +52,7 @@ func (a *openTab) Run(ctx context.Context, c *Call) error {
 
 // runForAgent starts blank, so that the guard stands before the first request.
 func (a *openTab) runForAgent(ctx context.Context, c *Call) error {
-	tab, err := c.openInFront(ctx, devtools.BlankPage)
+	tab, err := c.openAndTake(ctx, devtools.BlankPage)
 	if err != nil {
 		return err
 	}
@@ -63,8 +63,19 @@ func (a *openTab) runForAgent(ctx context.Context, c *Call) error {
 	return c.Act(ctx, page.Open{URL: a.URL}, ActionFlags{})
 }
 
-func (c *Call) openInFront(ctx context.Context, address string) (devtools.Target, error) {
-	tab, err := c.Browser.OpenTab(ctx, address)
+// staysOutOfSight is true for an agent in a browser that a person may be looking at.
+func (c *Call) staysOutOfSight() bool { return c.Policy != nil && c.Browser.IsOnDesktop() }
+
+func (c *Call) newTab(ctx context.Context, address string) (tab devtools.Target, err error) {
+	if !c.staysOutOfSight() {
+		return c.Browser.OpenTab(ctx, address)
+	}
+	tab.ID, err = c.Browser.OpenBackgroundTab(ctx)
+	return tab, err
+}
+
+func (c *Call) openAndTake(ctx context.Context, address string) (devtools.Target, error) {
+	tab, err := c.newTab(ctx, address)
 	if err != nil {
 		return tab, err
 	}

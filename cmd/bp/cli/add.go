@@ -60,11 +60,3 @@ func (a *app) add(ctx context.Context, board *switchboard.Board, name string, me
 	}
 	return board, nil
 }
-
-// addForSwitch is the first half of `bp switch -c`.
-func (a *app) addForSwitch(ctx context.Context, board *switchboard.Board, name string) (*switchboard.Board, error) {
-	if a.headless {
-		return a.add(ctx, board, name, config.Member{Name: "headless", Value: true})
-	}
-	return a.add(ctx, board, name)
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bp/devtools"
 	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
@@ -49,7 +50,7 @@ func (a *app) handout(ctx context.Context, board *switchboard.Board, start, foll
 	}
 	var browser *switchboard.Browser
 	if start {
-		browser, err = a.start(ctx, board)
+		browser, err = a.start(ctx, board.Placing(devtools.Unfocused))
 	} else if !follow {
 		browser, err = a.connect(ctx, board)
 	}

@@ -23,6 +23,7 @@ var groups = []struct {
 	{"Profiles", []command{
 		{"list", newListCmd},
 		{"switch", newSwitchCmd},
+		{"show", newShowCmd},
 		{"disconnect", newDisconnectCmd},
 		{"current", newCurrentCmd},
 		{"status", newStatusCmd},
@@ -99,7 +100,7 @@ func addCommands(root *cobra.Command, a *app, args []string) {
 		}
 		for _, command := range commands {
 			built := command.build(a)
-			built.GroupID = group.title
+			built.GroupID, built.SuggestFor = group.title, otherToolsWords(command.name)
 			root.AddCommand(built)
 		}
 	}

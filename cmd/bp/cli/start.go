@@ -17,7 +17,7 @@ func newStartCmd(a *app) *cobra.Command {
   bp start ~/.myapp-profile    # a data folder needs no config`,
 		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
-			browser, err := a.startOrFirst(ctx, board, a.choice(args))
+			browser, err := a.startOrFirst(ctx, board.Placing(a.placement()), a.choice(args))
 			if err != nil {
 				return err
 			}
@@ -43,7 +43,7 @@ func newRestartCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			browser, err := board.Restart(ctx, profile, a.mode())
+			browser, err := board.Placing(a.placement()).Restart(ctx, profile, a.mode())
 			if err != nil {
 				return err
 			}

@@ -26,10 +26,34 @@ func asInUsage(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s is missing; write `%s %s`", strings.TrimSuffix(required[len(args)], "..."), cmd.CommandPath(), usage)
 	case len(args) <= len(words) || strings.Contains(usage, "..."):
 		return nil
+	case len(words) == 0 && takesProfile(cmd):
+		return fmt.Errorf("`%s` takes only flags, and no argument; to name a profile, write `%[1]s -p NAME`", cmd.CommandPath())
 	case len(words) == 0:
 		return fmt.Errorf("`%s` takes only flags, and no argument", cmd.CommandPath())
+	case len(words) == 1 && strings.Contains(usage, "NAME") && cmd.Flags().Lookup("all") != nil:
+		return fmt.Errorf("`%s` takes one profile; run it once for each, or with --all for every one", cmd.CommandPath())
+	case len(words) == 1 && strings.Contains(usage, "NAME"):
+		return fmt.Errorf("`%s` takes one profile", cmd.CommandPath())
 	}
 	return fmt.Errorf("too many arguments; write `%s %s`, with quotes around one that has spaces", cmd.CommandPath(), usage)
+}
+
+// takesProfile is false for the commands that work on no one profile.
+func takesProfile(cmd *cobra.Command) bool {
+	return !slices.Contains([]string{"list", "disconnect", "doctor", "skill", "serve", "config"}, strings.Fields(cmd.CommandPath())[1])
+}
+
+// otherToolsWords are the commands that people bring from other tools. bp does not run them, since most destroy something.
+func otherToolsWords(command string) []string {
+	switch command {
+	case "remove":
+		return []string{"delete", "del"}
+	case "stop":
+		return []string{"kill", "quit"}
+	case "list", "clients":
+		return []string{"ps"}
+	}
+	return nil
 }
 
 // knownCommand accepts the words that name a command. Left alone, cobra's help succeeds on any.
@@ -73,7 +97,8 @@ func explainFlag(_ *cobra.Command, err error) error {
 
 // checkChoice refuses a command line that leaves doubt about the browser or tab that it means.
 func (a *app) checkChoice(cmd *cobra.Command, args []string) error {
-	if a.profile != "" && strings.Contains(cmd.Use, "NAME") && len(args) > 0 && args[0] != a.profile {
+	isAddress := cmd.Name() == "show" && len(args) == 1 && looksLikeAddress(args[0])
+	if a.profile != "" && strings.Contains(cmd.Use, "NAME") && len(args) > 0 && args[0] != a.profile && !isAddress {
 		return fault.Usage.Errorf("this names two profiles, %q and --profile %q; leave one out", args[0], a.profile)
 	}
 	if a.profile != "" && cmd.Flags().Changed("all") {

@@ -1,0 +1,143 @@
+package devtools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/mafredri/cdp/protocol/browser"
+	"github.com/mafredri/cdp/protocol/emulation"
+	"github.com/mafredri/cdp/protocol/target"
+)
+
+// Desktop marks a browser whose windows may be on a person's screen.
+type Desktop struct {
+	// BeforeFirstWindow runs when bp is about to open a window while there is none. It may be nil.
+	BeforeFirstWindow func()
+}
+
+// On returns the same endpoint for a browser on that desktop, or on none for nil.
+func (e *Endpoint) On(desktop *Desktop) *Endpoint {
+	return &Endpoint{base: e.base, route: e.route, server: e.server, desktop: desktop}
+}
+
+// IsOnDesktop reports whether a person may see the browser's windows.
+func (e *Endpoint) IsOnDesktop() bool { return e.desktop != nil }
+
+// Placement says how a browser's first window appears.
+type Placement int
+
+// The placements.
+const (
+	// Minimized keeps out of a person's way.
+	Minimized Placement = iota
+	// Unfocused is shown, as other tools need for their pages to draw, and leaves the keyboard where it is.
+	Unfocused
+	// InFront takes the keyboard.
+	InFront
+)
+
+// OpenFirstWindow gives a browser that has no window its last ones back, or else an empty one.
+func (e *Endpoint) OpenFirstWindow(ctx context.Context, placement Placement) error {
+	conn, err := e.DialBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	address := "chrome://newtab/"
+	if placement == Minimized {
+		address = BlankPage // it loads sooner
+	}
+	opened, err := createTab(ctx, conn, e.firstWindow(address, placement))
+	if err != nil {
+		return err
+	}
+	// Beside restored tabs it is not needed, and each start would add one.
+	tabs, err := e.Tabs(ctx)
+	if err != nil || len(tabs) < 2 {
+		return err
+	}
+	return e.CloseTabs(ctx, opened)
+}
+
+func (e *Endpoint) firstWindow(address string, placement Placement) ScratchTabArgs {
+	args := ScratchTabArgs{CreateTargetArgs: *target.NewCreateTargetArgs(address)}
+	if placement == InFront {
+		return args
+	}
+	if args.SetBackground(true); placement == Minimized {
+		args.WindowState = browser.WindowStateMinimized
+	}
+	if e.desktop != nil && e.desktop.BeforeFirstWindow != nil {
+		e.desktop.BeforeFirstWindow()
+	}
+	return args
+}
+
+// createOutOfSight makes a blank tab that covers nothing and takes no keyboard.
+// On a desktop it lies behind another tab, since a click in a front tab raises its window, even a minimized one.
+func (e *Endpoint) createOutOfSight(ctx context.Context, conn *Conn, isScratch bool) (id string, err error) {
+	// Where nobody looks, a window of its own keeps the page drawing with no help.
+	onDesktop := e.hasVisibleWindows(ctx, conn)
+	tab := ScratchTabArgs{CreateTargetArgs: *target.NewCreateTargetArgs(BlankPage).SetNewWindow(!onDesktop).SetBackground(true), IsScratch: isScratch}
+	if id, err = createTab(ctx, conn, tab); !onDesktop || !isRefusal(err) {
+		return id, err
+	}
+	// There is no window. If the browser refuses to open the first, another caller has just done so.
+	if isScratch {
+		window := e.firstWindow(BlankPage, Minimized) // it goes when its tab does
+		window.IsScratch = true
+		if id, err = createTab(ctx, conn, window); !isRefusal(err) {
+			return id, err
+		}
+	} else if err := e.OpenFirstWindow(ctx, Minimized); err != nil && !isRefusal(err) {
+		return "", err
+	}
+	return createTab(ctx, conn, tab)
+}
+
+// hasVisibleWindows asks the browser too, since bp does not know how a remote one was started.
+func (e *Endpoint) hasVisibleWindows(ctx context.Context, conn *Conn) bool {
+	var version browser.GetVersionReply
+	return e.IsOnDesktop() && conn.Call(ctx, "Browser.getVersion", nil, &version) == nil && !strings.Contains(version.UserAgent, "Headless")
+}
+
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*CallError](err)
+	return refused
+}
+
+// KeepDrawing makes a tab that is out of sight draw and take input as a visible one does, until the connection closes.
+func KeepDrawing(ctx context.Context, tab *Conn) error {
+	return tab.Call(ctx, "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true), nil)
+}
+
+// FrontTab picks from a listing the last used of the tabs that their windows show, so that raising it changes no window's tab.
+// A browser too old to say which those are gets the last used of all.
+func (e *Endpoint) FrontTab(ctx context.Context, tabs []Target) (id string, err error) {
+	conn, err := e.DialBrowser(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close()
+	var reply struct {
+		Tabs []struct {
+			URL      string
+			Embedder struct {
+				IsActive bool `json:"tabActive"`
+			} `json:"embedderData"`
+		} `json:"targetInfos"`
+	}
+	tabType := "tab"
+	if err := conn.Call(ctx, "Target.getTargets", target.NewGetTargetsArgs().SetFilter(target.Filter{{Type: &tabType}}), &reply); err != nil {
+		return "", err
+	}
+	// A target of that type does not name its page, so the two are matched by their address.
+	shown := map[string]bool{}
+	for _, tab := range reply.Tabs {
+		shown[tab.URL] = shown[tab.URL] || tab.Embedder.IsActive
+	}
+	at := slices.IndexFunc(tabs, func(tab Target) bool { return shown[tab.URL] })
+	return tabs[max(0, at)].ID, nil
+}
