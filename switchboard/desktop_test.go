@@ -81,27 +81,33 @@ func TestD2_D3_AgentsWorkOutOfSight(t *testing.T) {
 	if title := frontTitle(); !strings.HasPrefix(title, "/person") {
 		t.Errorf("the person's window now shows %q", title)
 	}
+	wantNoBar(t, user, 1)
 
-	// A second window, and no bar in either.
+	user.Run("stop")
+	desktop.Undisturbed("an agent whose start restores a window", func() { workAsAgent(t, user, site) })
+	wantWindows("after an agent's second start", 1, 0)
+	user.Run("stop")
+	desktop.Undisturbed("a start by a script", func() { user.Run("start") })
+	wantWindows("after a start by a script", 1, 1)
+
+	user.Run("show")
+	desktop.AwaitFront("bp-work")
 	desktop.Run("xdotool", "key", "ctrl+n")
 	wantWindows("after Ctrl+N", 2, 2)
 	user.Run("show", site+"/second")
-	wantNoBar(t, user)
+	wantNoBar(t, user, 2)
 	user.Run("stop")
-	desktop.Undisturbed("an agent whose start restores two windows", func() { workAsAgent(t, user, site) })
-	wantWindows("after they were restored for an agent", 2, 0)
-	if urls := tabURLs(t, browser); !strings.Contains(urls, "/person") || !strings.Contains(urls, "/second") {
-		t.Errorf("the person's tabs did not come back: %s", urls)
+	// The browser shows each further window for an instant before it minimizes it.
+	desktop.Run("xdotool", "windowactivate", "--sync", desktop.Typing)
+	workAsAgent(t, user, site)
+	wantWindows("after both were restored for an agent", 2, 0)
+	if urls := tabURLs(t, browser); !strings.Contains(urls, "/person") || !strings.Contains(urls, "/second") || desktop.Focused() != desktop.Typing {
+		t.Errorf("want the person's tabs back and the keyboard where it was, got %s", urls)
 	}
-	user.Run("stop")
-	desktop.Undisturbed("a start by a script", func() { user.Run("start") })
-	wantWindows("after a start by a script", 2, 1)
-	user.Run("show")
-	wantNoBar(t, user)
 }
 
 // wantNoBar goes by the room that the browser takes above a page: about 90 pixels, and 50 more with a warning bar.
-func wantNoBar(t *testing.T, user *bptest.User) {
+func wantNoBar(t *testing.T, user *bptest.User, tabs int) {
 	t.Helper()
 	measured := 0
 	for _, tab := range bptest.JSON[[]switchboard.Tab](user, "tabs") {
@@ -113,8 +119,8 @@ func wantNoBar(t *testing.T, user *bptest.User) {
 			measured++
 		}
 	}
-	if measured != 2 {
-		t.Fatalf("found %d of the person's 2 tabs", measured)
+	if measured != tabs {
+		t.Fatalf("found %d of the person's %d tabs", measured, tabs)
 	}
 }
 

@@ -35,6 +35,8 @@ func NewDesktop(t testing.TB) *Desktop {
 	editor.Stdout = events
 	d.start(editor)
 	Eventually(t, "the person's window", func() bool {
+		// An openbox that has just started overlooks a new window until something else happens.
+		d.Run("xdotool", "search", "--name", "Event Tester", "windowactivate")
 		d.Typing = d.Focused()
 		return d.Typing != "" && d.count("FocusIn") > 0
 	})

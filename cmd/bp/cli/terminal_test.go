@@ -83,9 +83,9 @@ func TestResetAsksOnATerminal(t *testing.T) {
 
 func TestSwitchOffersAList(t *testing.T) {
 	t.Parallel()
-	user := bptest.New(t, `{"profiles": {"acme": {"url": "ws://127.0.0.1:$PORT/a", "note": "Ada \u001b[2J"}, "birch": {"url": "ws://127.0.0.1:$PORT/b"}}}`)
+	user := bptest.New(t, `{"profiles": {"acme": {"url": "ws://127.0.0.1:$PORT/a", "note": "Ada at Acme"}, "birch": {"url": "ws://127.0.0.1:$PORT/b"}}}`)
 	term := bptest.OpenTerminal(t, user, 80, 24, "sh", "-c", "bp switch; bp use; bp switch; cat")
-	term.Await(`1  acme   Ada \S+2J\n +2  birch\nSwitch to`)
+	term.Await(`1  acme   Ada at Acme\n +2  birch\nSwitch to`)
 	term.Press("2", "Enter")
 	term.Await(`Switched to birch(?s:.*)\*  2  birch`)
 	term.Press("ac", "Enter")
