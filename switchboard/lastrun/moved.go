@@ -28,10 +28,14 @@ type leftBehind struct {
 func CheckMoved(c *config.Config, p *config.Profile, stateDir string, notice func(string)) error {
 	own, recorded := Read(stateDir)
 	if recorded && !own.Removed {
+		if !holdsData(p.DataDir) && holdsData(own.DataDir) {
+			notice(fmt.Sprintf(`%s starts with no logins, since its "data_dir" has changed. The ones that it had stay in %s.`, p.Name, own.DataDir))
+		}
 		return nil
 	}
-	// A folder that ran on this very port is the profile's own.
-	if own = readOrInfer(stateDir, p.DataDir); own.Port == p.Port && holdsData(p.DataDir) {
+	// A folder is the profile's own if the config names it, or if it ran on this very port.
+	isUsed, _ := datadir.IsUsed(p.DataDir, p.Launch.ProfileDirectory) // the launch reports a folder that is unfit
+	if isUsed && (!p.DefaultDataDir || readOrInfer(stateDir, p.DataDir).Port == p.Port) {
 		return nil
 	}
 	for _, old := range slices.Concat(renamed(c), inOtherConfigs(c, p.Name)) {
@@ -40,8 +44,11 @@ func CheckMoved(c *config.Config, p *config.Profile, stateDir string, notice fun
 		case old.DataDir == "" || old.Removed || !holdsData(old.DataDir) || isClaimed(c, old.DataDir):
 		case old.Port == p.Port && (old.stateRoot == c.State || old.Config != ""):
 			err := fault.Advise(old.refusal(c, p), "to keep them, run %s", adopt)
+			if isUsed {
+				return fault.Advise(err, "to keep the ones in its own folder, run %s", fault.Run("set", p.Name).With("data-dir", plaintext.ShellWord(p.DataDir)))
+			}
 			return fault.Advise(err, "if this is a new profile, run %s once", fault.Run("reset", p.Name).With("yes", ""))
-		case !holdsData(p.DataDir):
+		case !isUsed:
 			notice(fmt.Sprintf("%s starts with no logins. If it had those in %s, stop it and run %s.", p.Name, old.DataDir, adopt))
 		}
 	}

@@ -91,6 +91,13 @@ func TestWhichProfilesCountAsNew(t *testing.T) {
 	user.Run("reset", "e", "--yes")
 	launches("e")
 
+	// Where the new name has a folder of its own, no remedy may delete that.
+	write(`"b": {"port": $PORT}`)
+	if said := user.Expect(2, "in its own folder", "start", "b").Stderr; strings.Contains(said, "reset") {
+		t.Error(said)
+	}
+	write(`"e": {"port": $PORT}`)
+
 	// A copy of a config is a new one, and a moved one is not.
 	text, err := os.ReadFile(user.Paths.File)
 	must(t, err)

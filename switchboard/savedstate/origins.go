@@ -59,7 +59,7 @@ func (s Source) takeInventory(ctx context.Context, scope Scope) (found inventory
 	}
 	found.needsVisit = map[string]bool{}
 	for i, address := range slices.Concat(active, stored) {
-		if origin, ok := webOrigin(address); ok && origin != markerOrigin && scope.hasHost(Origin{Origin: origin}.host()) {
+		if origin, ok := webOrigin(address); ok && origin != markerOrigin && scope.hasOrigin(Origin{Origin: origin}) {
 			found.needsVisit[origin] = found.needsVisit[origin] || i < len(active)
 		}
 	}

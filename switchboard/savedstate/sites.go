@@ -34,7 +34,9 @@ func IsGoogle(host string) bool {
 
 // Scope chooses part of a state. Its zero value is all of it.
 type Scope struct {
-	sites    []string
+	sites []string
+	// ports holds, for each site, the one port whose storage is meant, or "". Cookies know no port.
+	ports    []string
 	noGoogle bool
 }
 
@@ -55,7 +57,7 @@ func Only(typedSites []string) (scope Scope, err error) {
 			return Scope{}, fault.Usage.Errorf("%q is not a site; write one like example.com", typed)
 		}
 		host, _ := idna.ToASCII(strings.ToLower(parsed.Hostname())) // a name that it rejects matches nothing
-		scope.sites = append(scope.sites, bracketed(host))
+		scope.sites, scope.ports = append(scope.sites, bracketed(host)), append(scope.ports, parsed.Port())
 	}
 	return scope, nil
 }
@@ -71,6 +73,23 @@ func (s Scope) hasHost(host string) bool {
 	return slices.ContainsFunc(s.sites, func(site string) bool { return within(host, site) })
 }
 
+func (s Scope) hasOrigin(origin Origin) bool {
+	parsed, err := url.Parse(origin.Origin)
+	if err != nil || s.ports == nil {
+		return s.hasHost(origin.host())
+	}
+	port := parsed.Port()
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[parsed.Scheme]
+	}
+	for i, site := range s.sites {
+		if within(origin.host(), site) && (s.ports[i] == "" || s.ports[i] == port) {
+			return true
+		}
+	}
+	return false
+}
+
 // hasCookie also takes a parent domain's cookie that a named site receives.
 func (s Scope) hasCookie(cookie Cookie) bool {
 	return s.hasHost(cookie.Host()) ||
@@ -82,7 +101,7 @@ func (s State) Narrow(scope Scope) State {
 	return State{
 		LeftOut: s.LeftOut,
 		Cookies: slices.DeleteFunc(slices.Clone(s.Cookies), func(c Cookie) bool { return !scope.hasCookie(c) }),
-		Origins: slices.DeleteFunc(slices.Clone(s.Origins), func(o Origin) bool { return !scope.hasHost(o.host()) }),
+		Origins: slices.DeleteFunc(slices.Clone(s.Origins), func(o Origin) bool { return !scope.hasOrigin(o) }),
 	}
 }
 

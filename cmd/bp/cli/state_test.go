@@ -160,3 +160,24 @@ func TestKeepNothingSparesTheDataFolder(t *testing.T) {
 	keep("all")
 	site.ExpectLogin(t, workBrowser(user), true)
 }
+
+func TestKeepStateKeepsTheFolderForAKeyThatCannotBeSaved(t *testing.T) {
+	t.Parallel()
+	site, user := signintest.NewSite(t), newSignInUser(t, `"keep": "state"`)
+	withKeys := func(request string) string {
+		user.Run("open", site.App+"/whoami")
+		return user.Run("eval", `crypto.subtle.generateKey({name: "AES-GCM", length: 128}, false, ["encrypt"]).then((key) => new Promise((resolve) => {
+			const open = indexedDB.open("keys");
+			open.onupgradeneeded = () => open.result.createObjectStore("keys");
+			open.onsuccess = () => {
+				const store = open.result.transaction("keys", "readwrite").objectStore("keys"), request = `+request+`;
+				store.transaction.oncomplete = () => resolve(String(request.result));
+			};
+		}))`)
+	}
+	withKeys("store.put(key, 1)")
+	user.Expect(0, "is kept, unencrypted", "stop")
+	if got := withKeys("store.get(1)"); !strings.Contains(got, "CryptoKey") {
+		t.Errorf("after a restart, the site finds %s", got)
+	}
+}
