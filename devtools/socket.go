@@ -15,6 +15,14 @@ import (
 // ErrNoTarget is in the chain of an error when a tab or frame does not exist.
 var ErrNoTarget = errors.New("no such tab")
 
+// ErrUpgradeForbidden is in the chain of an error when a WebSocket was refused with 403.
+var ErrUpgradeForbidden = errors.New("forbidden")
+
+// forbiddenError keeps its cause's text.
+type forbiddenError struct{ error }
+
+func (e forbiddenError) Unwrap() []error { return []error{e.error, ErrUpgradeForbidden} }
+
 // DialBrowser connects to the browser as a whole. The connection outlives ctx.
 func (e *Endpoint) DialBrowser(ctx context.Context) (*Conn, error) {
 	return e.DialTarget(ctx, "")
@@ -71,6 +79,8 @@ func (e *Endpoint) DialSocket(ctx context.Context, socketURL string) (*websocket
 		return nil, e.stepFailed(step, err)
 	case isNoSuchTarget(reply):
 		return nil, fault.Failed.Wrap(ErrNoTarget)
+	case reply.Status == http.StatusForbidden:
+		return nil, forbiddenError{e.refused(step, reply)}
 	default:
 		return nil, e.refused(step, reply)
 	}

@@ -37,7 +37,8 @@ func (e *Endpoint) Version(ctx context.Context) (Version, error) {
 	if reply.Status == http.StatusNotFound {
 		return Version{}, fault.NoBrowser.Errorf("%s is up, but %w. Chrome 144 and later look like this in approval mode "+
 			"(chrome://inspect/#remote-debugging), where every connection prompts the owner. "+
-			"Start that browser with --remote-debugging-port and its own --user-data-dir, or let bp run it as a local profile", e, ErrApprovalMode)
+			"If it is your own browser on this machine, give the profile \"attach\" in place of its address. "+
+			"Otherwise start it with --remote-debugging-port and its own --user-data-dir", e, ErrApprovalMode)
 	}
 	var raw struct {
 		Browser   string `json:"Browser"`

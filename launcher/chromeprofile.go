@@ -11,9 +11,9 @@ import (
 	"bp/devtools"
 )
 
-// defaultContext identifies the Chrome profile in which new tabs open. It
+// DefaultContext identifies the Chrome profile in which new tabs open. It
 // changes when a person opens a second profile in the same data folder.
-func defaultContext(ctx context.Context, endpoint *devtools.Endpoint) (string, error) {
+func DefaultContext(ctx context.Context, endpoint *devtools.Endpoint) (string, error) {
 	browser, err := endpoint.DialBrowser(ctx)
 	if err != nil {
 		return "", err

@@ -102,6 +102,11 @@ func (l Local) StoppedError() error {
 	return fault.Advise(fault.NoBrowser.Errorf("profile %q is stopped", l.Name), "start it with %s", fault.Run("start", l.Name))
 }
 
+// PortTaken is the error for a port that another program holds.
+func PortTaken(ctx context.Context, port int) error {
+	return taken(port, process.Listener(ctx, port)).Err
+}
+
 func taken(port, pid int) Status {
 	holder := "another program"
 	if pid != 0 {
@@ -136,7 +141,7 @@ func (l Local) adopt(ctx context.Context, found, recorded Instance, version devt
 	}
 	endpoint := devtools.Local(found.Port)
 	var err error
-	if found.Context, err = defaultContext(ctx, endpoint); err == nil && datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
+	if found.Context, err = DefaultContext(ctx, endpoint); err == nil && datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
 		var inUse string
 		if inUse, err = profileInUse(ctx, endpoint); err == nil && inUse != l.Options.profileDirectory() {
 			return l.otherProfile(found, fmt.Sprintf("its Chrome profile %q", inUse))
@@ -159,7 +164,7 @@ func (l Local) judge(ctx context.Context, endpoint *devtools.Endpoint, instance 
 			filepath.Join(instance.DataDir, instance.Options.profileDirectory()), l.Name, filepath.Join(l.DataDir, l.Options.profileDirectory()), l.Name)}
 	}
 	if datadir.HasOtherProfiles(l.DataDir, l.Options.profileDirectory()) {
-		now, err := defaultContext(ctx, endpoint)
+		now, err := DefaultContext(ctx, endpoint)
 		if err != nil {
 			return Status{State: Unreachable, Instance: instance, Err: fault.NoBrowser.Wrap(err)}
 		}

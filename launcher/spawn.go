@@ -103,7 +103,7 @@ func (p plan) askOnPort(ctx context.Context) firstAnswer {
 	for nextSearch := time.Now().Add(time.Second); ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
 		if socket, ok := announcedSocket(p.readLog()); ok {
 			if !strings.HasPrefix(socket, fmt.Sprintf("ws://127.0.0.1:%d/", p.Port)) {
-				return firstAnswer{err: taken(p.Port, process.Listener(ctx, p.Port)).Err}
+				return firstAnswer{err: PortTaken(ctx, p.Port)}
 			}
 			if version, err := devtools.Local(p.Port).Version(ctx); err == nil && version.WebSocketURL == socket {
 				return firstAnswer{version: version}

@@ -8,7 +8,6 @@ import (
 
 	"bp/devtools"
 	"bp/launcher/datadir"
-	"bp/launcher/process"
 )
 
 // Start returns the running browser, launching it if it is stopped. Callers
@@ -73,7 +72,7 @@ func (l Local) inspectSettled(ctx context.Context) Status {
 func (l Local) launch(ctx context.Context, headless bool) (Status, error) {
 	if !PortIsFree(l.Port) {
 		// A browser with a port of its own would not fail: it would listen on [::1] instead.
-		return Status{}, taken(l.Port, process.Listener(ctx, l.Port)).Err
+		return Status{}, PortTaken(ctx, l.Port)
 	}
 	steady, interrupted, release := outlastInterrupt(ctx)
 	defer release()

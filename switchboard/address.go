@@ -83,7 +83,7 @@ func Whereabouts(p *config.Profile) string {
 	case p.URL != nil:
 		return p.URL.Given()
 	case p.IsRemote():
-		return fmt.Sprintf("%q %q %q %d", p.Host, p.SSH, p.Tunnel, p.Port)
+		return fmt.Sprintf("%q %q %q %q %d", p.Attach, p.Host, p.SSH, p.Tunnel, p.Port)
 	}
 	return fmt.Sprintf("%q %q", p.DataDir, p.Launch.ProfileDirectory)
 }

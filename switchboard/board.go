@@ -20,6 +20,8 @@ type Board struct {
 	Program Program
 	// WorkDir is where the caller's command runs, which a profile's "folders" may claim. It is empty where folders do not apply.
 	WorkDir string
+	// PersonAsks says that a person has asked for a start, so their everyday browser may prompt them even after a refusal.
+	PersonAsks bool
 
 	notify    func(notice string)
 	placement devtools.Placement

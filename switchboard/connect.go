@@ -28,6 +28,8 @@ type Browser struct {
 	Instance launcher.Instance
 	// Launched is true if this very call started it.
 	Launched bool
+	// Attached is true if this very call got the person's consent.
+	Attached bool
 }
 
 // Mode is a caller's wish for a window.
@@ -80,7 +82,10 @@ func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error
 // Start is Connect, but launches a local browser that is stopped. Every launch goes through here.
 func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Browser, error) {
 	if p.IsRemote() && mode != AsConfigured {
-		return nil, fault.Usage.Errorf("profile %q is remote, so bp cannot make it %s; leave the flag out", p.Name, mode)
+		return nil, fault.Usage.Errorf("bp does not launch the browser of %q, so it cannot make it %s; leave the flag out", p.Name, mode)
+	}
+	if p.IsAttached() && p.Err == nil {
+		return b.attach(ctx, p)
 	}
 	if p.IsRemote() || p.Err != nil {
 		return b.Connect(ctx, p)

@@ -55,14 +55,22 @@ func (b *Board) ask(ctx context.Context, keeper control.File, p *config.Profile,
 
 // ensureKeeper returns the keeper of a running browser, and starts one if need be.
 func (b *Board) ensureKeeper(ctx context.Context, p *config.Profile, stateDir string, instance launcher.Instance, pipe *launcher.Pipe) (control.File, error) {
+	if p.IsAttached() && instance.BrowserID == "" { // starting one would prompt the person
+		if keeper, running := control.Dir(stateDir).Running(); running {
+			return keeper, nil
+		}
+		return control.File{}, errNotAttached
+	}
+	return b.startKeeper(ctx, control.Spec{Profile: p.Name, Dir: control.Dir(stateDir), Instance: instance, Variables: p.Variables}, pipe)
+}
+
+func (b *Board) startKeeper(ctx context.Context, spec control.Spec, pipe *launcher.Pipe) (control.File, error) {
 	program, err := b.Program.Path()
 	if err != nil {
 		return control.File{}, fmt.Errorf("cannot start its keeper: %w", err)
 	}
-	file, started, err := control.Ensure(ctx, program, control.Spec{
-		Paths: b.Config.Paths, Profile: p.Name, Dir: control.Dir(stateDir), Instance: instance,
-		Variables: p.Variables, StateKey: os.Getenv(savedstate.KeyVariable),
-	}, pipe)
+	spec.Paths, spec.StateKey = b.Config.Paths, os.Getenv(savedstate.KeyVariable)
+	file, started, err := control.Ensure(ctx, program, spec, pipe)
 	if started {
 		b.replaceOldServer(ctx)
 	}
@@ -93,7 +101,7 @@ func (b *Board) ready(ctx context.Context, found *Browser) (*Browser, error) {
 	}
 	browser := *found
 	browser.Keeper = keeper
-	if keeper.Port != 0 && found.Profile.IsRemote() {
+	if IsRelayed(found.Profile) {
 		browser.Address = relayed(devtools.Local(keeper.Port).URL())
 	}
 	browser.Endpoint = browser.throughKeeper(nil)

@@ -42,6 +42,9 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	if p.IsAttached() {
+		return b.probeAttached(ctx, p)
+	}
 	if p.IsRemote() {
 		return probeRemote(ctx, p)
 	}
@@ -83,7 +86,7 @@ func ConfiguredEndpoint(p *config.Profile) *devtools.Endpoint {
 		return p.URL
 	case p.Host != "":
 		return devtools.At(p.Host, p.Port)
-	case p.IsRemote() || p.Port == 0:
+	case p.HasTunnel() || p.Port == 0:
 		return nil
 	}
 	return devtools.Local(p.Port)

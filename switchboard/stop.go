@@ -74,6 +74,10 @@ func (b *Board) letGo(ctx context.Context, p *config.Profile) (held bool, err er
 		return false, err
 	case p.Err != nil && !held:
 		return false, p.Err
+	case p.IsAttached():
+		if held {
+			b.Noticef("bp has let go of your browser, which runs on.")
+		}
 	case p.Err == nil && p.URL == nil:
 		return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; it has only closed its own connections to it", p.Name)
 	case held:

@@ -3,9 +3,12 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tailscale/hujson"
+
+	"bp/launcher/browsers"
 )
 
 func readPrivate(p *Profile, v *hujson.Value, _ string) error {
@@ -39,6 +42,21 @@ func readIdleStop(p *Profile, v *hujson.Value, _ string) error {
 	}
 	if err != nil || p.IdleStop < time.Second {
 		return errors.New(`must be a second or more, written like "30m"`)
+	}
+	return nil
+}
+
+func readAttach(p *Profile, v *hujson.Value, base string) (err error) {
+	if p.Attach, err = readString(v); err != nil {
+		return err
+	}
+	if IsPath(p.Attach) {
+		p.Attach, err = Abs(p.Attach, base)
+		return err
+	}
+	kinds := slices.DeleteFunc(browsers.Kinds(), func(kind browsers.Kind) bool { return kind == browsers.HeadlessShell })
+	if !slices.Contains(kinds, browsers.Kind(p.Attach)) {
+		return fmt.Errorf("must be one of %q, or the path of a browser's data folder", kinds)
 	}
 	return nil
 }

@@ -88,6 +88,7 @@ var members = []member{
 	{"users", anywhere, readUsers},
 	{"idle_stop", anywhere, readIdleStop},
 	{"temp", localOwn, func(p *Profile, v *hujson.Value, _ string) (err error) { p.Temp, err = readBool(v); return }},
+	{"attach", remoteOne, readAttach},
 	{"host", remoteOne, readHost},
 	{"ssh", remoteOne, readSSH},
 	{"tunnel", remoteOne, readTunnel},

@@ -57,6 +57,8 @@ type Profile struct {
 	SSH    string
 	Tunnel []string
 	URL    *devtools.Endpoint
+	// Attach is the name or the data folder of the person's own browser.
+	Attach string
 
 	// Headers maps an origin, as a page would spell it, to the headers sent to it.
 	Headers map[string]map[string]string
@@ -86,8 +88,11 @@ type Health struct {
 
 // IsRemote reports whether the browser is one that bp never launches or stops.
 func (p *Profile) IsRemote() bool {
-	return p.Host != "" || p.SSH != "" || p.Tunnel != nil || p.URL != nil
+	return p.Host != "" || p.SSH != "" || p.Tunnel != nil || p.URL != nil || p.IsAttached()
 }
+
+// IsAttached reports whether the browser is the person's everyday one, which bp uses only with their consent.
+func (p *Profile) IsAttached() bool { return p.Attach != "" }
 
 // HasTunnel reports whether the browser is reached through a command that bp runs.
 func (p *Profile) HasTunnel() bool {

@@ -53,7 +53,7 @@ func (c *Config) readProfiles(object *hujson.Object) {
 	assignColors(c.Profiles)
 	c.refuseShared("name", func(p *Profile) string { return datadir.Key(p.Name) }) // it names a state folder
 	c.refuseShared("port", func(p *Profile) string {
-		if p.IsRemote() || p.Port == 0 {
+		if p.IsRemote() && !p.IsAttached() || p.Port == 0 {
 			return ""
 		}
 		return strconv.Itoa(p.Port)
@@ -84,7 +84,7 @@ func (c *Config) readProfile(entry *hujson.ObjectMember) *Profile {
 		case remoteBy == "" || m.name == remoteBy:
 		case m.scope == remoteOne:
 			return fmt.Errorf("%q and %q both say where the browser is; keep one", remoteBy, m.name)
-		case m.scope == local || m.scope == localOwn:
+		case m.scope == local || m.scope == localOwn, remoteBy == "attach" && m.name == "headers":
 			return fmt.Errorf("%q cannot be applied, since bp does not launch a browser that it reaches by %q; remove it", m.name, remoteBy)
 		}
 		return nil
@@ -103,7 +103,7 @@ func (c *Config) complete(profile *Profile, v *hujson.Value, remoteBy string) (o
 	switch {
 	case profile.Port == 0 && remoteBy != "url" && remoteBy != "tunnel":
 		return profile.offset, errors.New(`"port" is missing; add one, like "port": 9250`)
-	case remoteBy != "":
+	case remoteBy != "" && !profile.IsAttached():
 		return 0, nil
 	case profile.KeepAlive && profile.IdleStop != 0:
 		return profile.offset, errors.New(`"keep_alive" would start again what "idle_stop" stops; keep one`)
@@ -111,6 +111,8 @@ func (c *Config) complete(profile *Profile, v *hujson.Value, remoteBy string) (o
 		return profile.offset, fmt.Errorf(`port %d is the switchboard's ("listen"); choose another`, profile.Port)
 	case profile.Temp:
 		return profile.offset, c.completeTemp(profile, v)
+	case profile.IsAttached():
+		return 0, nil
 	case profile.DataDir != "":
 		return v.Find("/data_dir").StartOffset, datadir.RefuseEveryday(profile.DataDir)
 	}

@@ -44,6 +44,7 @@ var samples = map[string]struct{ good, bad []string }{
 	"users":                 {[]string{`["root", 1000]`, `[]`}, []string{`"root"`, `[""]`, `[-1]`, `[1.5]`}},
 	"idle_stop":             {[]string{`"30m"`}, []string{`30`, `"30"`}},
 	"temp":                  {[]string{`true`}, []string{`"yes"`}},
+	"attach":                {[]string{`"chrome"`, `"~/.config/chromium"`}, []string{`"firefox"`, `"headless-shell"`, `true`}},
 	"host":                  {[]string{`"192.0.2.7"`}, []string{`7`}},
 	"ssh":                   {[]string{`"me@vps.example"`}, []string{`"-v"`, `"me@vps.example -p 22"`}},
 	"tunnel":                {[]string{`["forward", "{local_port}:9222"]`}, []string{`["forward"]`, `[]`}},

@@ -106,7 +106,7 @@ func (k *Keeper) run(ctx context.Context, path string, asked control.Request[jso
 		return nil, fault.Advise(fault.Failed.Errorf("profile %q is kept by an older bp, which cannot do this", k.name), "run %s", fault.Run("restart", k.name))
 	}
 	// First, since a profile that has come to mean another browser may also have other variables.
-	if k.settings.latest(); k.isRemote() && k.settings.gone() {
+	if k.settings.latest(); !k.isLocal() && k.settings.gone() {
 		k.end(errUnwanted)
 	}
 	if k.life.Err() != nil {
@@ -138,7 +138,7 @@ func (k *Keeper) check(ctx context.Context, notify func(string)) (*switchboard.B
 	} else if p.Err != nil {
 		return nil, nil, p.Err
 	}
-	if !k.isRemote() {
+	if k.isLocal() {
 		status := board.Local(p).Recheck(ctx, browser.Endpoint, k.instance(board, p))
 		if status.State != launcher.Running {
 			return nil, nil, status.Err
@@ -148,6 +148,9 @@ func (k *Keeper) check(ctx context.Context, notify func(string)) (*switchboard.B
 		browser.Info = devtools.Version{BrowserID: k.started.BrowserID}
 		board.NoteChanges(p, switchboard.ChangedMembers(p, status))
 		board.NoteOpenPort(p, status.Instance)
+	}
+	if k.everyday != nil {
+		return board, browser, k.checkChromeProfile(ctx)
 	}
 	return board, browser, nil
 }

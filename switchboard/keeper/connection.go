@@ -11,6 +11,7 @@ import (
 	"bp/devtools"
 	"bp/devtools/relay"
 	"bp/devtools/share"
+	"bp/launcher"
 	"bp/switchboard"
 )
 
@@ -70,22 +71,28 @@ func (k *Keeper) dial() (any, error) {
 	if conn := k.shared.open(); conn != nil {
 		return conn, nil
 	}
-	if k.life.Err() != nil || !k.isRemote() && k.shared.current.Load() != nil {
+	if k.life.Err() != nil || k.remote == nil && k.shared.current.Load() != nil {
 		return nil, k.errorf("is stopping")
 	}
 	dial := k.dialLocal
-	if k.isRemote() {
+	if k.remote != nil {
 		dial = k.remote.dial
+	} else if k.everyday != nil {
+		dial = k.everyday.dial
 	}
 	shared, err := dial(k.life)
 	if err != nil {
+		if k.remote == nil {
+			k.end(err) // so that nobody makes it ask again
+		}
 		return nil, err
 	}
 	life, cancel := context.WithCancel(k.life)
 	conn := &connection{Browser: shared, endpoint: k.address().ServedBy(share.Port{Browser: shared}), life: life}
 	go func() {
 		<-shared.Done()
-		if cancel(); !k.isRemote() {
+		cancel()
+		if k.remote == nil {
 			k.end(errBrowserEnded)
 		}
 	}()
@@ -99,8 +106,13 @@ func (k *Keeper) dial() (any, error) {
 
 // startServices begins what must be in force before any client uses a new connection.
 func (k *Keeper) startServices(conn *connection) (err error) {
-	if !k.isRemote() {
+	if k.isLocal() {
 		if conn.flusher, err = startCookieFlusher(k, conn); err != nil {
+			return err
+		}
+	}
+	if k.everyday != nil {
+		if k.everyday.chromeProfile, err = launcher.DefaultContext(conn.life, conn.endpoint); err != nil {
 			return err
 		}
 	}
@@ -153,7 +165,7 @@ func (k *Keeper) localProtocol(ctx context.Context) ([]byte, error) {
 func (k *Keeper) address() *devtools.Endpoint {
 	_, p := k.settings.latest()
 	port := k.started.Port
-	if k.isRemote() {
+	if !k.isLocal() {
 		port = k.port
 	}
 	return devtools.Local(port).On(switchboard.DesktopOf(p, k.started))

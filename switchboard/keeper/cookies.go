@@ -33,14 +33,14 @@ func startCookieFlusher(k *Keeper, conn *connection) (*cookieFlusher, error) {
 	if f.browser, err = conn.endpoint.DialBrowser(conn.life); err != nil {
 		return nil, err
 	}
-	created := f.browser.Listen("Target.targetCreated")
+	changes := f.browser.Listen("Target.targetCreated", "Target.targetInfoChanged")
 	f.browser.Send(conn.life, "Target.setDiscoverTargets", target.NewSetDiscoverTargetsArgs(true))
-	go f.run(created, k.log)
+	go f.run(changes, k.log)
 	return f, nil
 }
 
 // run also finds its page as soon as there is a tab, since that tab may sign in and close within the first second.
-func (f *cookieFlusher) run(created *devtools.Events, remarks *log.Logger) {
+func (f *cookieFlusher) run(changes *devtools.Events, remarks *log.Logger) {
 	ctx := f.conn.life
 	tick := time.NewTicker(flushEvery)
 	defer tick.Stop()
@@ -48,8 +48,8 @@ func (f *cookieFlusher) run(created *devtools.Events, remarks *log.Logger) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-created.Ready():
-			if _, ok := created.Poll(); !ok || f.hasPage() {
+		case <-changes.Ready():
+			if _, ok := changes.Poll(); !ok || f.isSettled() {
 				continue
 			}
 		case <-tick.C:
@@ -63,10 +63,11 @@ func (f *cookieFlusher) run(created *devtools.Events, remarks *log.Logger) {
 	}
 }
 
-func (f *cookieFlusher) hasPage() bool {
+// isSettled reports whether it has the page that it wants. A browser that is starting may refuse a hidden one.
+func (f *cookieFlusher) isSettled() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.page != nil
+	return f.isHidden || f.page != nil && !wantsHiddenPage(f.instance())
 }
 
 // hiddenPage returns the keeper's own page, if it has one.
@@ -101,6 +102,11 @@ func (f *cookieFlusher) flush(ctx context.Context) (err error) {
 	if f.isShell() && f.instance().StartedByBP {
 		err = launcher.KeepSessionCookies(ctx, f.browser)
 	}
+	if f.page != nil && !f.isHidden && wantsHiddenPage(f.instance()) {
+		if borrowed := f.page; f.attachToHiddenPage(ctx) {
+			borrowed.Close()
+		}
+	}
 	if f.page != nil {
 		flushErr := devtools.FlushCookiesThrough(ctx, f.page)
 		if !errors.Is(flushErr, devtools.ErrConnLost) {
@@ -110,16 +116,19 @@ func (f *cookieFlusher) flush(ctx context.Context) (err error) {
 	return errors.Join(err, f.flushThroughNewPage(ctx))
 }
 
+// wantsHiddenPage is true for a browser with windows. A hidden page keeps out of a person's tabs and
+// outlasts them. It costs a renderer, so elsewhere a tab serves, with no domain enabled.
+func wantsHiddenPage(instance launcher.Instance) bool {
+	return instance.StartedByBP && !instance.Headless
+}
+
 func (f *cookieFlusher) isShell() bool { return launcher.IsShell(f.conn.Version.Product) }
 
 // flushThroughNewPage finds a page to flush through from now on.
-//
-// A window gets a hidden page, which keeps out of a person's tabs and outlasts
-// them. A hidden page costs a renderer, so a headless browser's first tab serves, with no domain enabled.
 func (f *cookieFlusher) flushThroughNewPage(ctx context.Context) error {
 	hadPage, instance := f.page != nil, f.instance()
 	f.page, f.isHidden = nil, false
-	if instance.StartedByBP && !instance.Headless && f.attachToHiddenPage(ctx) {
+	if wantsHiddenPage(instance) && f.attachToHiddenPage(ctx) {
 		return devtools.FlushCookiesThrough(ctx, f.page)
 	}
 	var listed target.GetTargetsReply
@@ -151,6 +160,9 @@ func (f *cookieFlusher) attachToHiddenPage(ctx context.Context) bool {
 }
 
 func (f *cookieFlusher) attach(ctx context.Context, id target.ID) bool {
-	f.page, _ = f.conn.endpoint.DialTarget(ctx, string(id))
-	return f.page != nil
+	page, err := f.conn.endpoint.DialTarget(ctx, string(id))
+	if err == nil {
+		f.page = page
+	}
+	return err == nil
 }

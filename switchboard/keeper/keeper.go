@@ -54,8 +54,11 @@ type Keeper struct {
 	// work is what must finish before the process exits.
 	work sync.WaitGroup
 
-	shared   sharedConnection
+	shared sharedConnection
+	// At most one of these is set. With neither, the browser is a local profile's.
 	remote   *remote
+	everyday *everyday
+
 	clients  clientList
 	activity activity
 	verbs    verbHost
@@ -88,7 +91,7 @@ func Run(ctx context.Context, program switchboard.Program, stdin io.Reader, stdo
 	k.end(err)
 	closeAll()
 	k.work.Wait()
-	if err == nil && errors.Is(context.Cause(k.life), errBrowserEnded) {
+	if err == nil && k.isLocal() && errors.Is(context.Cause(k.life), errBrowserEnded) {
 		k.restartIfRelaunching(ctx)
 		board, _ := k.settings.latest()
 		board.DropEndedTemps()
@@ -121,7 +124,9 @@ func (k *Keeper) open(program switchboard.Program, spec control.Spec) (closeAll 
 		return closeAll, err
 	}
 	release = claimed
-	if k.isRemote() {
+	if _, p := k.settings.latest(); !k.isLocal() && p.IsAttached() {
+		k.everyday = &everyday{profile: p}
+	} else if !k.isLocal() {
 		k.remote = newRemote(k)
 	}
 	public, err := k.listenForTools()
@@ -139,13 +144,13 @@ func (k *Keeper) open(program switchboard.Program, spec control.Spec) (closeAll 
 	if public != nil {
 		go k.serve(public, k.serveTool)
 	}
-	if !k.isRemote() {
+	if k.remote == nil {
 		_, err = k.connect(k.life)
 	}
 	return closeAll, err
 }
 
-func (k *Keeper) isRemote() bool { return k.started.BrowserID == "" }
+func (k *Keeper) isLocal() bool { return k.started.BrowserID != "" }
 
 func (k *Keeper) serve(listener net.Listener, handler http.HandlerFunc) {
 	server := &http.Server{

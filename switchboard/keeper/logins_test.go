@@ -21,7 +21,8 @@ func signInAndKill(t *testing.T, user *bptest.User, site, name string, signal sy
 	t.Helper()
 	user.Run("start", "work")
 	browser, keeper := processes(t, user, "work")
-	browsertest.Open(t, port(user), site+"/login?user="+name)
+	// Not by a tab at /login, which a window would restore, and so sign in again.
+	browsertest.Eval[any](t, port(user), browsertest.Open(t, port(user), site), fmt.Sprintf(`fetch("/login?user=%s").then(() => localStorage.user = %[1]q)`, name))
 	if closeTabs {
 		tabs, err := port(user).Tabs(t.Context())
 		check(t, err)

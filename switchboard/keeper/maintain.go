@@ -37,7 +37,7 @@ func (k *Keeper) maintain() {
 		}
 		k.noticeBrowserEnd()
 		board, p := k.settings.latest()
-		if _, err := os.Stat(k.dir.FilePath()); errors.Is(err, fs.ErrNotExist) || k.isRemote() && k.settings.gone() {
+		if _, err := os.Stat(k.dir.FilePath()); errors.Is(err, fs.ErrNotExist) || !k.isLocal() && k.settings.gone() {
 			k.end(errUnwanted) // no command could reach it
 		}
 		if now := time.Now(); k.needsInterceptionUpdate(p) && intercepting.IsDue(now) {
@@ -73,12 +73,14 @@ func (k *Keeper) isIdle(p *config.Profile) bool {
 	limit := p.IdleStop
 	if p.URL != nil {
 		limit = cmp.Or(limit, hostedIdleStop)
+	} else if k.everyday != nil {
+		limit = cmp.Or(limit, attachedIdleStop)
 	}
 	conn := k.shared.open()
-	if limit == 0 || conn == nil || !k.isRemote() && !k.started.StartedByBP {
+	if limit == 0 || conn == nil || k.isLocal() && !k.started.StartedByBP {
 		return false
 	}
-	if k.host().Sessions.HasConnection() || !k.isRemote() && !k.started.Headless && hasWindow(conn) {
+	if k.host().Sessions.HasConnection() || k.isLocal() && !k.started.Headless && hasWindow(conn) {
 		k.activity.touch()
 	}
 	return k.activity.idleFor() >= limit
@@ -93,8 +95,9 @@ func hasWindow(conn *connection) bool {
 }
 
 // stopIdle only closes the connection to a remote browser, so that the address that tools were given stays good.
+// The keeper of an everyday browser ends with its connection.
 func (k *Keeper) stopIdle(board *switchboard.Board, p *config.Profile) {
-	if k.isRemote() {
+	if !k.isLocal() {
 		k.shared.close()
 		return
 	}

@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,17 +27,18 @@ import (
 // listenForTools opens the profile's port. It returns nil if tools use the browser's own.
 func (k *Keeper) listenForTools() (net.Listener, error) {
 	board, p := k.settings.latest()
-	if !k.started.Piped && !switchboard.IsRelayed(p) {
+	if !k.started.Piped && !switchboard.IsRelayed(p) && k.everyday == nil {
 		return nil, nil
 	}
 	if err := access.CheckSystem(p); err != nil {
 		return nil, err
 	}
-	if k.started.Piped {
-		listener, err := k.listenOn(k.started.Port)
+	if k.remote == nil {
+		port := cmp.Or(k.started.Port, p.Port)
+		listener, err := k.listenOn(port)
 		if err != nil {
-			if pid := process.Listener(k.life, k.started.Port); pid != 0 {
-				err = &launcher.PortTakenError{Port: k.started.Port, Holder: process.Describe(pid)}
+			if pid := process.Listener(k.life, port); pid != 0 {
+				err = &launcher.PortTakenError{Port: port, Holder: process.Describe(pid)}
 			}
 			return nil, fault.NoBrowser.Errorf("its keeper cannot serve its port: %w", err)
 		}
@@ -119,7 +121,7 @@ func (k *Keeper) servePort(w http.ResponseWriter, r *http.Request, c *client) {
 	switch {
 	case isOwn && !isSocket:
 		ownPort{k}.Request(r.Context(), r.Host, r.Method, d.Path, r.URL.RawQuery).Write(w)
-	case isOwn || !k.isRemote():
+	case isOwn || k.remote == nil:
 		err = k.serveShared(w, r, d, c)
 	default:
 		err = k.remote.serve(w, r, d, c)
@@ -145,7 +147,7 @@ func (k *Keeper) serveShared(w http.ResponseWriter, r *http.Request, d relay.Des
 	targetID, isTarget := strings.CutPrefix(d.Path, "/devtools/page/")
 	if !isTarget {
 		// A URL that a tool has remembered must not lead to another browser that now has the port.
-		if id, named := strings.CutPrefix(d.Path, "/devtools/browser/"); !d.IsBrowser() || named && !k.isRemote() && id != k.started.BrowserID {
+		if id, named := strings.CutPrefix(d.Path, "/devtools/browser/"); !d.IsBrowser() || named && k.isLocal() && id != k.started.BrowserID {
 			return devtools.ErrNoTarget
 		}
 		targetID = ""
@@ -163,4 +165,9 @@ func (k *Keeper) serveShared(w http.ResponseWriter, r *http.Request, d relay.Des
 }
 
 // vetFor returns the check of a client's calls, or nil if there is none.
-func (*Keeper) vetFor(*client) share.Vet { return nil }
+func (k *Keeper) vetFor(*client) share.Vet {
+	if k.everyday != nil {
+		return spareTheBrowser
+	}
+	return nil
+}

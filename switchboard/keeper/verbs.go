@@ -27,7 +27,7 @@ func (k *Keeper) host() *verbs.Host {
 		board, p := k.settings.latest()
 		k.verbs.host = verbs.NewHost(verbs.HostOptions{
 			Browser: k.address().ServedBy(ownPort{k}), Dir: board.SessionsDir(p),
-			Headless: k.started.Headless, Remote: k.isRemote(), Viewed: k.isViewed, OwnsDownloads: k.ownsDownloads,
+			Headless: k.started.Headless, Remote: k.remote != nil, Personal: k.everyday != nil, Viewed: k.isViewed, OwnsDownloads: k.ownsDownloads,
 		})
 	})
 	return k.verbs.host

@@ -81,7 +81,9 @@ func withClone(b *switchboard.Board, c *config.Config, from *config.Profile, nam
 		}
 		members = append(members, slices.DeleteFunc(written, func(m config.Member) bool { return !isCloned(m.Name, from) })...)
 	}
-	if slices.ContainsFunc(given, func(m config.Member) bool { return slices.Contains([]string{"host", "ssh", "tunnel", "url"}, m.Name) }) {
+	if slices.ContainsFunc(given, func(m config.Member) bool {
+		return slices.Contains([]string{"attach", "host", "ssh", "tunnel", "url"}, m.Name)
+	}) {
 		return nil, fault.Usage.Errorf("a clone is a browser on this machine; for a remote one, add it, and then use `bp state save` and `bp state load`")
 	}
 	members = slices.DeleteFunc(members, func(m config.Member) bool { return has(given, m.Name) })

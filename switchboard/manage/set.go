@@ -121,7 +121,7 @@ func capture(ctx context.Context, b *switchboard.Board, p *config.Profile, scope
 		return savedstate.State{}, err
 	}
 	state, err := b.StateSource(browser).Capture(ctx, scope)
-	if browser.Launched {
+	if browser.Launched || browser.Attached {
 		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), Timeout)
 		defer cancel()
 		err = errors.Join(err, b.StopForNow(stopping, p))

@@ -75,7 +75,7 @@ func (s *Session) Tab(ctx context.Context, choice Choice) (*Tab, error) {
 			return nil, s.withOpenTabs(ctx, choice, fmt.Errorf("%w: the current tab of %s is gone", page.ErrClosed, s))
 		}
 	}
-	if choice.Use == Acting {
+	if choice.Use == Acting || choice.Use == Reading && s.registry.options.Personal {
 		return nil, s.withOpenTabs(ctx, choice, fmt.Errorf("%s has no current tab", s))
 	}
 	id, err := s.replaceTab(ctx, choice, held)
@@ -144,6 +144,9 @@ func (s *Session) namedTab(ctx context.Context, choice Choice) (*Tab, error) {
 	}
 	if named.URL != "" && !choice.allows(named) {
 		return nil, errors.New("that tab is at an address that is off limits")
+	}
+	if !s.MayUse(named.ID) {
+		return nil, ErrPersonsTab
 	}
 	if choice.Use != Reading {
 		s.tellHolders(named.ID, choice)
@@ -233,6 +236,7 @@ func Describe(tab devtools.Target) string {
 func (s *Session) withOpenTabs(ctx context.Context, choice Choice, lack error) error {
 	const most = 10
 	open, _ := s.registry.options.Browser.Tabs(ctx)
+	open = slices.DeleteFunc(open, func(tab devtools.Target) bool { return !s.MayUse(tab.ID) })
 	var listing strings.Builder
 	for _, tab := range open[:min(most, len(open))] {
 		if choice.allows(tab) {

@@ -36,6 +36,8 @@ type Options struct {
 	Headless bool
 	// Remote says that bp cannot tell whether there are windows. Only the tab that was used last then counts as in front.
 	Remote bool
+	// Personal says that the browser is a person's own. A session then uses only tabs that it opened or was given.
+	Personal bool
 	// Viewed reports whether a live view shows the tab. It may be nil.
 	Viewed func(id string) bool
 }

@@ -55,6 +55,8 @@ func (c *Call) findTabs(ctx context.Context, idPrefixes ...string) (found []devt
 		tab, findErr := devtools.FindTab(open, idPrefix)
 		if findErr == nil && c.Policy != nil && c.Policy.VetTab(tab.URL) != nil {
 			findErr = errors.New("that tab is at an address that is off limits")
+		} else if findErr == nil && !c.Session.MayUse(tab.ID) {
+			findErr = sessions.ErrPersonsTab
 		}
 		found, err = append(found, tab), errors.Join(err, findErr)
 	}

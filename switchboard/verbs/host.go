@@ -22,10 +22,11 @@ import (
 type HostOptions struct {
 	// Browser stays good for as long as the host is used.
 	Browser *devtools.Endpoint
-	// Dir, Headless, Remote and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
+	// Dir, Headless, Remote, Personal and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
 	Dir           string
 	Headless      bool
 	Remote        bool
+	Personal      bool
 	Viewed        func(tab string) bool
 	OwnsDownloads func() bool
 }
@@ -45,7 +46,7 @@ type Host struct {
 func NewHost(options HostOptions) *Host {
 	h := &Host{ownsDownloads: options.OwnsDownloads}
 	h.Sessions = sessions.Open(sessions.Options{
-		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Remote: options.Remote, Viewed: options.Viewed,
+		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Remote: options.Remote, Personal: options.Personal, Viewed: options.Viewed,
 		Page: func() page.Options { return *h.pageOptions.Load() },
 	})
 	return h

@@ -59,7 +59,7 @@ func (a *tabs) Run(ctx context.Context, c *Call) error {
 	current, owners := c.Session.CurrentTab(), c.host.Sessions.Owners()
 	listed := make([]switchboard.Tab, 0, len(open))
 	for _, target := range open {
-		if c.Policy != nil && c.Policy.VetTab(target.URL) != nil {
+		if c.Policy != nil && c.Policy.VetTab(target.URL) != nil || !c.Session.MayUse(target.ID) {
 			continue
 		}
 		tab := switchboard.Tab{ID: target.ID, Title: target.Title, URL: target.URL, Current: target.ID == current}
@@ -72,7 +72,7 @@ func (a *tabs) Run(ctx context.Context, c *Call) error {
 		listed = append(listed, tab)
 	}
 	if hidden := len(open) - len(listed); hidden > 0 {
-		c.Reportf("(%d more at addresses that are off limits)", hidden)
+		c.Reportf("(%d more that are off limits)", hidden)
 	}
 	c.Result(listed, "")
 	return nil

@@ -44,6 +44,7 @@ func addMemberFlags(cmd *cobra.Command) {
 	flags.Bool("private", true, "=false opens its port to every user of this machine")
 	flags.StringArray("users", nil, "another OS user who may connect, by name or number (repeatable)")
 	flags.String("idle-stop", "", "stop it after so long unused, such as 30m")
+	flags.String("attach", "", "your everyday browser, by name or data folder; it asks you before bp may use it")
 	flags.String("host", "", "a remote browser that listens at this host")
 	flags.String("ssh", "", "a remote browser on this SSH destination's loopback")
 	flags.StringArray("tunnel", nil, "a command that forwards {local_port}; repeat it to pass arguments with spaces")
@@ -95,7 +96,7 @@ func memberValue(flags *pflag.FlagSet, name string) (any, error) {
 	case "stringArray":
 		return listValue(name, value.(pflag.SliceValue).GetSlice())
 	default:
-		if name == "data_dir" || name == "download_dir" || name == "binary" && config.IsPath(value.String()) {
+		if name == "data_dir" || name == "download_dir" || (name == "binary" || name == "attach") && config.IsPath(value.String()) {
 			return pathValue(value.String())
 		}
 		return value.String(), nil

@@ -17,6 +17,7 @@ func newStartCmd(a *app) *cobra.Command {
   bp start ~/.myapp-profile    # a data folder needs no config`,
 		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
+			board.PersonAsks = true
 			browser, err := a.startOrFirst(ctx, board.Placing(a.placement()), a.choice(args))
 			if err != nil {
 				return err

@@ -52,6 +52,7 @@ On a terminal it also brings the window to the front, and with no NAME it offers
 					return err
 				}
 			}
+			board.PersonAsks = true
 			return a.switchTo(ctx, board, name)
 		})(cmd, args)
 	}

@@ -125,7 +125,16 @@ func (c *call) chosen() (*config.Profile, error) {
 	if c.name == "" {
 		return nil, c.noProfile()
 	}
-	return c.board.Profile(c.name)
+	return c.reachable(c.name)
+}
+
+// reachable returns a valid profile, unless it is the person's own browser and they have not chosen it for this server.
+func (c *call) reachable(name string) (*config.Profile, error) {
+	profile, err := c.board.Profile(name)
+	if err == nil && profile.IsAttached() && c.Profile != name && c.board.Active() != name {
+		return nil, fmt.Errorf("%q is the user's own browser, which an agent reaches only while the user has made it active, or has named it with --profile", name)
+	}
+	return profile, err
 }
 
 func (c *call) noProfile() error {

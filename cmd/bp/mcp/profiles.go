@@ -44,7 +44,7 @@ func browserProfile(c *call, args profileArgs) error {
 	case args.Name != c.name && c.board.Config.Find(args.Name) == nil:
 		return fmt.Errorf("there is no profile %.100q; only the user can add one. There are: %s", args.Name, strings.Join(c.board.Config.Names(), ", "))
 	}
-	profile, err := c.board.Profile(args.Name)
+	profile, err := c.reachable(args.Name)
 	if err != nil {
 		return err
 	}
