@@ -37,7 +37,7 @@ cross:
 	GOOS=windows go build ./...
 
 # PARTS narrows it, as in: make drill PARTS='kills fuzz'
-PARTS ?= kills disk user agents others race fuzz
+PARTS ?= kills disk user agents upgrade others race fuzz
 FUZZTIME ?= 5s
 DRILL = go test -tags drill -count=1 -timeout 60m -v
 drill:
@@ -50,6 +50,8 @@ drill-disk:
 	$(DRILL) -run '^TestFullDisk$$' ./cmd/bp/drill
 drill-user:
 	$(DRILL) -run '^TestOrdinaryUser$$' ./cmd/bp/drill
+drill-upgrade:
+	$(DRILL) -run '^TestUpgrade$$' ./cmd/bp/drill
 drill-agents:
 	$(DRILL) -run '^TestAgents' ./cmd/bp/drill
 

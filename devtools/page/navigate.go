@@ -120,7 +120,9 @@ func (r *run) prepareToLeave() error {
 			break
 		}
 		if waiting {
-			if err := r.link.Call(r.ctx, "Page.stopLoading", nil, nil); err != nil {
+			// The browser refuses this while the page arrives, and then there is nothing left to stop.
+			err := r.link.Call(r.ctx, "Page.stopLoading", nil, nil)
+			if _, refused := errors.AsType[*devtools.CallError](err); err != nil && !refused {
 				return err
 			}
 		}

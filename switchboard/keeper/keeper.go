@@ -145,7 +145,7 @@ func (k *Keeper) open(program switchboard.Program, spec control.Spec) (closeAll 
 		go k.serve(public, k.serveTool)
 	}
 	if k.remote == nil {
-		_, err = k.connect(k.life)
+		_, err = k.connect(context.WithoutCancel(k.life)) // the attempt itself ends with the keeper, and says why
 	}
 	return closeAll, err
 }

@@ -35,6 +35,26 @@ func (d *killDrill) checkAfter(story, profile string) {
 	d.checkLeftovers(story)
 }
 
+// undoNewProfile checks that a rename or a clone has happened wholly or not at all, and takes it back.
+func (d *killDrill) undoNewProfile(story, profile string) {
+	if text, _ := os.ReadFile(d.user.Paths.File); !strings.Contains(string(text), `"`+renamed+`"`) && !strings.Contains(string(text), `"`+cloned+`"`) {
+		return
+	}
+	made := renamed
+	if d.user.Board().Config.Find(cloned) != nil {
+		made = cloned
+	}
+	d.logins[made] = d.logins[profile]
+	d.checkLogin(story, made)
+	delete(d.logins, made)
+	if made == renamed {
+		d.user.Run("rename", renamed, profile)
+	} else {
+		d.user.Run("stop", cloned)
+		d.user.Run("remove", cloned, "--purge", "--yes")
+	}
+}
+
 // checkLogin is also the next command, which must work at the first try.
 func (d *killDrill) checkLogin(story, profile string) {
 	for _, line := range []string{"-p $P open $SITE/home", "-p $P text"} {
@@ -78,7 +98,7 @@ func (d *killDrill) checkLeftovers(story string) {
 	}
 }
 
-// orphans lists the processes that belong to no browser or switchboard that bp knows of.
+// orphans lists the processes that belong to no browser, keeper or switchboard that bp knows of.
 func (d *killDrill) orphans(browsers []int) []relative {
 	var owners []int
 	for _, browser := range browsers {
@@ -90,6 +110,11 @@ func (d *killDrill) orphans(browsers []int) []relative {
 	}
 	if server, running := d.find(theSwitchboard, ""); running {
 		owners = append(owners, server.PID)
+	}
+	for _, profile := range []string{"plain", "kept", "shell", "far"} {
+		if keeper, running := d.find(theKeeper, profile); running {
+			owners = append(owners, keeper.PID)
+		}
 	}
 	var reporters []relative
 	orphans := slices.DeleteFunc(descendants(os.Getpid()), func(r relative) bool {

@@ -64,11 +64,11 @@ func reapOrphans() {
 	}
 }
 
-// browserOn finds the main process of the test's browser on a port or, until there is one, its wrapper script.
-func browserOn(port int) (wrapper process.ID, found bool) {
+// browserOn finds the main process of the test's browser on a data folder or, until there is one, its wrapper script.
+func browserOn(dataDir string) (wrapper process.ID, found bool) {
 	for _, r := range descendants(os.Getpid()) {
 		switch {
-		case !strings.Contains(r.commandLine, fmt.Sprintf(" --remote-debugging-port=%d ", port)), strings.Contains(r.commandLine, " --type="):
+		case !strings.Contains(r.commandLine, " --user-data-dir="+dataDir), strings.Contains(r.commandLine, " --type="):
 		case !strings.HasPrefix(r.commandLine, "/bin/"):
 			return r.ID, true
 		case r.PID == r.session:

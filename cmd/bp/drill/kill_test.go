@@ -19,6 +19,7 @@ import (
 	"bp/devtools/browsertest"
 	"bp/launcher/process"
 	"bp/launcher/tunnel/sshtest"
+	"bp/switchboard/control"
 )
 
 const killConfig = `{"profiles": {
@@ -35,7 +36,6 @@ type killDrill struct {
 	site    *site
 	user    *bptest.User
 	tempDir string // the TMPDIR of bp and its browsers
-	direct  bool   // the remote browser is reached with no tunnel
 	// fixtures are the sshd and the remote browser.
 	fixtures []relative
 	logins   map[string]string
@@ -53,7 +53,7 @@ func TestKills(t *testing.T) {
 		logins: map[string]string{}, lengths: map[string]time.Duration{}, counts: map[string]int{},
 	}
 	route := fmt.Sprintf(`"ssh": %q`, sshtest.Good)
-	if d.direct = setting(t, "DRILL_SSH", 1) == 0; d.direct {
+	if setting(t, "DRILL_SSH", 1) == 0 {
 		route = `"host": "127.0.0.1"`
 	}
 	d.user = bptest.New(t, fmt.Sprintf(killConfig, route, remote.Port)).With(sshd.PathVariable(), "TMPDIR="+d.tempDir)
@@ -88,7 +88,7 @@ func TestKills(t *testing.T) {
 func (d *killDrill) play(round int, m move) {
 	profile, victim := pick(d.dice, m.on...), pick(d.dice, m.victims...)
 	// The remote browser is not bp's to bring back.
-	if profile == "far" && (victim == theBrowser || d.direct) {
+	if profile == "far" && victim == theBrowser {
 		victim = theCommand
 	}
 	d.signIn(profile, fmt.Sprintf("%s-%d", profile, round))
@@ -101,7 +101,9 @@ func (d *killDrill) play(round int, m move) {
 			d.user.Try(d.words(line, profile)...)
 		}
 		landed, story := d.strike(m, profile, victim)
-		if story = fmt.Sprintf("round %d, %s", round, story); landed {
+		story = fmt.Sprintf("round %d, %s", round, story)
+		d.undoNewProfile(story, profile)
+		if landed {
 			d.counts["kills of "+victim]++
 			d.checkAfter(story, profile)
 			return
@@ -192,7 +194,10 @@ func (d *killDrill) strike(m move, profile, victim string) (landed bool, story s
 func (d *killDrill) find(victim, profile string) (process.ID, bool) {
 	switch victim {
 	case theBrowser:
-		return browserOn(d.user.Port("PORT_" + profile))
+		return browserOn(filepath.Join(d.user.Paths.Profiles, profile))
+	case theKeeper:
+		keeper, running := control.Dir(filepath.Join(d.user.Paths.State, "browsers", profile)).Running()
+		return keeper.Process, running
 	case theSwitchboard:
 		if file, running := d.user.Board().Server(); running {
 			return file.Process, true

@@ -9,6 +9,13 @@ const (
 	theCommand     = "bp"
 	theSwitchboard = "switchboard"
 	theBrowser     = "browser"
+	theKeeper      = "keeper"
+)
+
+// The profiles that a rename and a clone make.
+const (
+	renamed = "renamed"
+	cloned  = "copy"
 )
 
 // move is a command to be cut short. In each line $P is the profile and $SITE the site.
@@ -29,8 +36,9 @@ func moves() []move {
 
 		alone      = []string{theCommand}
 		withServer = []string{theCommand, theSwitchboard}
-		inBrowser  = []string{theCommand, theBrowser}
-		everyone   = []string{theCommand, theSwitchboard, theBrowser}
+		withKeeper = []string{theCommand, theKeeper}
+		inBrowser  = []string{theCommand, theBrowser, theKeeper}
+		everyone   = []string{theCommand, theSwitchboard, theBrowser, theKeeper}
 
 		form     = []string{"-p $P open $SITE/form"}
 		noServer = []string{"serve --stop"}
@@ -58,8 +66,10 @@ func moves() []move {
 		{"cdp-url --follow", noServer, local, withServer},
 		{"serve", nil, local, alone},
 		{"serve --stop", nil, far, withServer},
-		{"-p far tabs", noServer, far, withServer},
-		{"-p far open $SITE/form", nil, far, withServer},
+		{"-p far tabs", []string{"stop far"}, far, withKeeper},
+		{"-p far open $SITE/form", nil, far, withKeeper},
+		{"rename $P " + renamed, nil, local, inBrowser},
+		{"clone $P " + cloned + " --all-sites --port $PORT_copy", nil, anywhere, inBrowser},
 	}
 }
 
