@@ -74,7 +74,7 @@ drill-fuzz:
 
 # ARGS go to bpbench, as in: make bench ARGS='-only profiles'
 bench: build
-	@.ci/setup bench
+	@.ci/setup bench && .ci/setup realapp
 	go build -o bin/floor ./cmd/bpbench/floor
 	go build -o bin/bpbench ./cmd/bpbench
 	bin/bpbench $(ARGS)

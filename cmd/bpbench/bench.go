@@ -14,6 +14,7 @@ import (
 	"bp/devtools/browsertest/toolbox"
 	"bp/launcher"
 	"bp/launcher/browsers"
+	"bp/switchboard/control"
 )
 
 // bench is one suite's throwaway home and programs. A failure ends the suite
@@ -90,18 +91,39 @@ func localProfile(name string, port int) string {
 	return fmt.Sprintf(`%q: {"port": %d}`, name, port)
 }
 
+// openProfile is a profile whose browser has a port of its own, for a peer or the floor.
+func openProfile(name string, port int) string {
+	return fmt.Sprintf(`%q: {"port": %d, "private": false}`, name, port)
+}
+
+// startUnkept starts such a profile's browser and ends its keeper, so that nothing of bp's is in a peer's way.
+func (b *bench) startUnkept(name string) {
+	b.bp("start", name)
+	mustGet(b.keeperDir(name).End(b.ctx))
+}
+
+func (b *bench) keeperDir(name string) control.Dir {
+	return control.Dir(filepath.Join(b.dir, "state", "browsers", name))
+}
+
 // command runs in the home, with the peers' state there too.
 func (b *bench) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Dir = b.dir
 	cmd.Env = slices.Concat(os.Environ(), toolbox.NodeEnv(), []string{
-		"BP_HOME=" + b.dir, "BP_PROFILE=", "BP_SESSION=", "BP_CONFIG=", "VISUAL=true", "AGENT_BROWSER_SOCKET_DIR=" + b.dir,
+		"BP_HOME=" + b.dir, "BP_PROFILE=", "BP_SESSION=", "BP_CONFIG=", "CLAUDE_CODE_SESSION_ID=", "CODEX_THREAD_ID=", "VISUAL=true", "AGENT_BROWSER_SOCKET_DIR=" + b.dir,
 	})
 	return cmd
 }
 
 // output runs a program, which must succeed, and returns its standard output.
 func (b *bench) output(program string, args ...string) string {
+	stdout, _ := b.outputs(program, args...)
+	return stdout
+}
+
+// outputs is output with standard error too, which an agent also reads.
+func (b *bench) outputs(program string, args ...string) (stdout, remarks string) {
 	var stderr strings.Builder
 	cmd := b.command(program, args...)
 	cmd.Stderr = &stderr
@@ -109,7 +131,7 @@ func (b *bench) output(program string, args ...string) string {
 	if err != nil {
 		must(fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(program), strings.Join(args, " "), err, out, &stderr))
 	}
-	return string(out)
+	return string(out), stderr.String()
 }
 
 func (b *bench) bp(args ...string) string {

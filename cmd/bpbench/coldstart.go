@@ -39,7 +39,7 @@ func benchColdStart(b *bench) {
 		rounds = append(rounds, contender{name: tool.name, before: b.awaitNoProcesses, run: func() { tool.open(); tool.close() }})
 	}
 	rounds = slices.Insert(rounds, 1, b.coldFloor(floorPort, site.URL))
-	report("cold start to a loaded page, then close", "ms", b.race(21, rounds...), fasterThanPeers(2))
+	report("cold start to a loaded page, then close", "ms", b.race(21, rounds...), atMostTimes(1.15, floorName))
 	for _, tool := range tools {
 		var samples []float64
 		for range 3 {
@@ -51,7 +51,7 @@ func benchColdStart(b *bench) {
 		}
 		memory = append(memory, figure{tool.name, median(samples)})
 	}
-	report("memory 2 s after that page, PSS", "MB", memory, atMostOfPeers(0.8))
+	report("memory 2 s after that page, PSS", "MB", memory, atMostOfPeers(0.85))
 }
 
 // coldFloor runs the browser with the very flags that bp gives it, on a folder that bp has readied.

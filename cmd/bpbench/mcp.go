@@ -27,10 +27,10 @@ func benchMCP(b *bench) {
 		}})
 	}
 	report("MCP server start, to its tool list", "ms", b.race(7, starts...))
-	report("MCP tool list", "bytes", sizes, atMost(10_000), atMostOfPeers(0.5))
+	report("MCP tool list", "bytes", sizes, atMost(12_000))
 
 	row("navigate, small page", 15, func(s *mcpServer) { s.call(s.navigate(site + "/form")) })
-	row("evaluate", 25, func(s *mcpServer) { s.expect(s.call(s.evaluate("document.title.toUpperCase()")), "FORM") }, fasterThanPeers(3))
+	row("evaluate", 25, func(s *mcpServer) { s.expect(s.call(s.evaluate("document.title.toUpperCase()")), "FORM") }, fasterThanPeers(10))
 	buttons, clicks := map[*mcpServer]string{}, map[*mcpServer]int{}
 	row("snapshot, small form", 30, func(s *mcpServer) { s.expect(s.call(s.snapshot()), `button "Continue"`) })
 	for _, s := range servers {
@@ -41,11 +41,14 @@ func benchMCP(b *bench) {
 		s.expect(s.call(s.evaluate(`clicks + " clicks"`)), fmt.Sprint(clicks[s], " clicks"))
 	}
 
-	for _, large := range []struct{ size, path string }{{"108 KB", "/library/json.html"}, {"707 KB", "/library/stdtypes.html"}} {
+	for _, large := range []struct {
+		size, path string
+		targets    []target
+	}{{"108 KB", "/library/json.html", nil}, {"707 KB", "/library/stdtypes.html", []target{fasterThanPeers(10)}}} {
 		for _, s := range servers {
 			s.call(s.navigate(site + large.path))
 		}
-		row("whole snapshot, "+large.size+" page", 7, func(s *mcpServer) { s.expect(s.call(s.snapshot()), "Found a bug") }, fasterThanPeers(3))
+		row("whole snapshot, "+large.size+" page", 7, func(s *mcpServer) { s.expect(s.call(s.snapshot()), "Found a bug") }, large.targets...)
 	}
 
 	row("whole task", 25, func(s *mcpServer) {

@@ -38,11 +38,13 @@ func (b *bench) mcpServers() []*mcpServer {
 	var ports [4]int
 	for i := range ports {
 		ports[i] = b.freePort()
-		profiles = append(profiles, localProfile(fmt.Sprint("p", i), ports[i]))
+		profiles = append(profiles, openProfile(fmt.Sprint("p", i), ports[i]))
 	}
+	profiles[0] = localProfile("p0", ports[0])
 	b.configure(profiles...)
-	for i := range ports {
-		b.bp("start", fmt.Sprint("p", i))
+	b.bp("start", "p0")
+	for i := 1; i < len(ports); i++ {
+		b.startUnkept(fmt.Sprint("p", i))
 	}
 	b.cleanup(func() { _ = b.command(agentBrowser(), "close").Run() })
 	endpoint := func(i int) string { return fmt.Sprint("http://127.0.0.1:", ports[i]) }

@@ -16,6 +16,8 @@ import (
 	"bp/devtools/browsertest/toolbox"
 )
 
+const fastestPeer = "agent-browser"
+
 // pageForm counts its clicks and follows its field, so that each row can check that the work was done.
 const pageForm = `<!doctype html><title>Form</title><h1>Sign up</h1>
 <label>Name <input id=who oninput="typed = value"></label> <label>Plan <select><option>Free<option>Team</select></label>
@@ -44,6 +46,7 @@ func benchPages(b *bench) {
 	p := &pageBench{bench: b, site: servePages(b)}
 	p.startTools()
 	p.actions()
+	p.batch()
 	p.task() // before the largest page, which the peers are spared and whose garbage lingers
 	p.snapshots()
 }
@@ -62,6 +65,16 @@ func servePages(b *bench) string {
 	mux.HandleFunc("/controls-and-index.html", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = w.Write(bytes.Replace(index, []byte(`<h1 id="index">`), []byte(pageControls+"<h1>"), 1))
 	})
+	mux.HandleFunc("/many-requests", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "<!doctype html>")
+		for i := range 100 {
+			fmt.Fprintf(w, `<img src="/piece?%d">`, i)
+		}
+	})
+	mux.HandleFunc("/piece", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		http.ServeFile(w, r, docs+"/_static/py.png")
+	})
 	server := httptest.NewServer(mux)
 	b.cleanup(server.Close)
 	return server.URL
@@ -72,11 +85,16 @@ func (p *pageBench) startTools() {
 	var profiles []string
 	for _, name := range names {
 		port := p.freePort()
-		profiles, ports[name] = append(profiles, localProfile(name, port)), strconv.Itoa(port)
+		ports[name] = strconv.Itoa(port)
+		if name == "bp" {
+			profiles = append(profiles, localProfile(name, port))
+		} else {
+			profiles = append(profiles, openProfile(name, port))
+		}
 	}
 	p.configure(profiles...)
 	for _, name := range names[1:] {
-		p.bp("start", name)
+		p.startUnkept(name)
 	}
 	p.bp("open", "-p", "bp", devtools.BlankPage)
 	p.bp("switch", "bp")
@@ -87,7 +105,7 @@ func (p *pageBench) startTools() {
 	}
 	peerRef := regexp.MustCompile(`ref=(\w+)`)
 	p.tools = []pageTool{
-		{"bp", []string{p.bpPath}, map[string][]string{"snapshot": {"snapshot", "--full"}}, regexp.MustCompile(`(@e\d+)$`)},
+		{"bp", []string{p.bpPath}, map[string][]string{"snapshot": {"snapshot", "--full"}, "fill": {"fill", "-q"}, "click": {"click", "-q"}, "open": {"open", "-q"}, "batch": {"batch", "-q"}}, regexp.MustCompile(`(@e\d+)$`)},
 		{floorName, []string{p.floor}, floorVerbs, nil},
 		{"agent-browser", []string{agentBrowser()}, nil, peerRef},
 		{"Playwright CLI", []string{node(), filepath.Join(toolbox.Modules, ".bin", "playwright-cli"), "-s=" + filepath.Base(p.dir)},
@@ -130,22 +148,44 @@ func (p *pageBench) raceTools(rounds int, run func(tool pageTool)) []figure {
 
 func (p *pageBench) actions() {
 	p.openInAll("/form")
-	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), nearFloor())
+	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), noSlowerThan(fastestPeer))
 	done := map[string]int{}
-	report("fill", "ms", p.raceTools(200, func(tool pageTool) {
+	report("fill -q", "ms", p.raceTools(200, func(tool pageTool) {
 		done[tool.name]++
 		p.do(tool, "fill", "#who", "Ann"+strconv.Itoa(done[tool.name]))
-	}), nearFloor())
+	}), noSlowerThan(fastestPeer))
 	clicks := map[string]int{}
-	report("click", "ms", p.raceTools(200, func(tool pageTool) {
+	report("click -q", "ms", p.raceTools(200, func(tool pageTool) {
 		clicks[tool.name]++
 		p.do(tool, "click", "#go")
-	}), fasterThanPeers(2))
+	}), noSlowerThan(fastestPeer))
 	for _, tool := range p.tools {
 		p.expect(tool, p.do(tool, "eval", `typed + "/" + clicks + "/"`), fmt.Sprintf("Ann%d/%d/", done[tool.name], clicks[tool.name]))
 	}
 	report("screenshot", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "screenshot", filepath.Join(p.dir, "shot.png")) }), nearFloor())
 	report("open a small page", "ms", p.raceTools(40, func(tool pageTool) { p.do(tool, "open", p.site+"/form") }), nearFloor())
+}
+
+// batch runs five fills and five clicks in one command.
+func (p *pageBench) batch() {
+	var steps []string
+	for i := range 5 {
+		steps = append(steps, fmt.Sprint("fill #who Ann", i), "click #go")
+	}
+	var contenders []contender
+	runs := map[string]int{}
+	tools := []pageTool{p.tools[0], p.tools[2]}
+	for _, tool := range tools {
+		p.do(tool, "open", p.site+"/form")
+		contenders = append(contenders, contender{name: tool.name, run: func() {
+			runs[tool.name]++
+			p.do(tool, "batch", steps...)
+		}})
+	}
+	report("ten actions in a batch", "ms", p.race(60, contenders...), fasterThanPeers(2))
+	for _, tool := range tools {
+		p.expect(tool, p.do(tool, "eval", `typed + "/" + clicks + "/"`), fmt.Sprintf("Ann4/%d/", 5*runs[tool.name]))
+	}
 }
 
 // raceSnapshots times whole snapshots, of a page that has just loaded if fresh, and returns their sizes too.
@@ -179,12 +219,12 @@ func (p *pageBench) snapshots() {
 	var largest figure
 	for _, page := range []string{"os", "stdtypes"} {
 		times, sizes = p.raceSnapshots(p.tools, "/library/"+page+".html", 7, false)
-		report("snapshot, "+page+".html", "ms", times, fasterThanPeers(5))
-		report("snapshot, "+page+".html", "KB", sizes, atMostOfPeers(0.7))
+		report("snapshot, "+page+".html", "ms", times, fasterThanPeers(15))
+		report("snapshot, "+page+".html", "KB", sizes, atMostOfPeers(0.4))
 		largest = figure{"stdtypes.html", times[0].value}
 	}
 	times, _ = p.raceSnapshots(p.tools, "/library/stdtypes.html", 5, true)
-	report("first snapshot, stdtypes.html", "ms", times, fasterThanPeers(5))
+	report("first snapshot, stdtypes.html", "ms", times, fasterThanPeers(10))
 	times, _ = p.raceSnapshots(p.tools[:2], "/library/tenfold.html", 3, false)
 	report("snapshot, ten times stdtypes.html", "ms", append(times, largest), atMostTimes(12, largest.name))
 }

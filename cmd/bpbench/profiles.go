@@ -9,11 +9,12 @@ import (
 )
 
 func benchProfiles(b *bench) {
-	work, other := b.freePort(), b.freePort()
-	b.configure(localProfile("work", work), localProfile("other", other))
+	peerPort := b.freePort()
+	b.configure(localProfile("work", b.freePort()), localProfile("other", b.freePort()), openProfile("peer", peerPort))
+	b.startUnkept("peer")
 	b.bp("switch", "other")
 	b.bp("switch", "work")
-	port := strconv.Itoa(work)
+	port := strconv.Itoa(peerPort)
 	peer := agentBrowser()
 	b.output(peer, "connect", port)
 	b.cleanup(func() { _ = b.command(peer, "close").Run() })
@@ -23,15 +24,19 @@ func benchProfiles(b *bench) {
 		contender{name: "agent-browser", run: b.running(peer, "get", "cdp-url")}), nearFloor())
 	report("switch to a running browser", "ms", b.race(300,
 		contender{name: "bp", before: b.running(b.bpPath, "switch", "other"), run: b.running(b.bpPath, "switch", "work")}, version), nearFloor())
+	const process = "an empty Go process"
+	report("current", "ms", b.race(300, contender{name: "bp", run: b.running(b.bpPath, "current")}, contender{name: process, run: b.running(b.floor, "nothing", "0")}))
 	raceTabs := func(work string) {
 		report(work, "ms", b.race(300,
 			contender{name: "bp", run: b.running(b.bpPath, "tabs")},
 			contender{name: floorName, run: b.running(b.floor, "get", port, "/json/list")},
-			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), nearFloor())
+			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), noSlowerThan("agent-browser"))
 	}
 	raceTabs("tabs")
 	for i := range 49 {
-		b.bp("open-tab", fmt.Sprintf("data:text/html,<title>Tab %d</title>", i))
+		page := fmt.Sprintf("data:text/html,<title>Tab %d</title>", i)
+		b.bp("open-tab", page)
+		b.output(peer, "tab", "new", page)
 	}
 	raceTabs("tabs, 50 open")
 	b.bp("stop", "--all")

@@ -86,6 +86,9 @@ func atMostOfPeers(share float64) target {
 	return func(figures []figure) (string, bool) { return atMostTimes(share, bestPeer(figures).name)(figures) }
 }
 
+// noSlowerThan wants bp to take at most the time of the named peer.
+func noSlowerThan(name string) target { return atMostTimes(1, name) }
+
 func atMost(limit float64) target {
 	return func(figures []figure) (string, bool) {
 		return fmt.Sprintf("at most %g", limit), figures[0].value <= limit
@@ -116,11 +119,18 @@ func report(work, unit string, figures []figure, targets ...target) {
 		if figure.value < 100 && figure.value != math.Trunc(figure.value) {
 			decimals = 1
 		}
+		if figure.value < 1 && decimals > 0 {
+			decimals = 2
+		}
 		values = append(values, fmt.Sprintf("%s %.*f", figure.name, decimals, figure.value))
 	}
 	for _, judge := range targets {
 		verdict, met := judge(figures)
-		verdicts = append(verdicts, verdict+map[bool]string{true: ": met", false: ": MISSED"}[met])
+		if met {
+			verdicts = append(verdicts, verdict+": met")
+		} else {
+			verdicts = append(verdicts, verdict+": **missed**")
+		}
 	}
-	fmt.Printf("| %-42s | %-58s | %s |\n", work+", "+unit, strings.Join(values, ", "), strings.Join(verdicts, "; "))
+	fmt.Printf("| %s | %s | %s |\n", work+", "+unit, strings.Join(values, ", "), strings.Join(verdicts, "; "))
 }

@@ -191,6 +191,6 @@ func benchState(b *bench) {
 		}
 		peerSaves, peerLoads = append(peerSaves, peer.Save), append(peerLoads, peer.Load)
 	}
-	report("state save, 3,000 cookies and 100 origins", "ms", []figure{{"bp", median(saves)}, {"Playwright", median(peerSaves)}})
-	report("state load, 3,000 cookies and 100 origins", "ms", []figure{{"bp", median(loads)}, {"Playwright", median(peerLoads)}})
+	report("state save, 3,000 cookies and 100 origins", "ms", []figure{{"bp", median(saves)}, {"Playwright", median(peerSaves)}}, fasterThanPeers(2))
+	report("state load, 3,000 cookies and 100 origins", "ms", []figure{{"bp", median(loads)}, {"Playwright", median(peerLoads)}}, fasterThanPeers(2))
 }

@@ -2,41 +2,46 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
-	"slices"
 	"strings"
 )
 
-// cold starts the browser of a command line, loads a page in its first tab and closes it.
-func cold(address, page string, command []string) error {
+// cold starts the browser of a command line on a pipe, loads a page in a new tab and closes the browser.
+func cold(page string, command []string) error {
+	browserReads, calls, inErr := os.Pipe()
+	replies, browserWrites, outErr := os.Pipe()
 	browser := exec.Command(command[0], command[1:]...)
-	log, err := browser.StderrPipe()
-	if err = errors.Join(err, browser.Start()); err != nil {
+	browser.ExtraFiles = []*os.File{browserReads, browserWrites}
+	if err := errors.Join(inErr, outErr, browser.Start(), browserReads.Close(), browserWrites.Close()); err != nil {
 		return err
 	}
-	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if strings.Contains(lines.Text(), "DevTools listening") {
-			break
+	messages := bufio.NewReader(replies)
+	var err error
+	// await returns the text that follows a mark, up to the next quote.
+	await := func(mark string) string {
+		for err == nil {
+			var message string
+			message, err = messages.ReadString(0)
+			if _, rest, found := strings.Cut(message, mark); found {
+				value, _, _ := strings.Cut(rest, `"`)
+				return value
+			}
 		}
+		return ""
 	}
-	type target struct{ ID, Type string }
-	var targets []target
-	first := -1
-	for first < 0 {
-		var list strings.Builder
-		if err := errors.Join(get(&list, "http://"+address+"/json/list"), json.Unmarshal([]byte(list.String()), &targets)); err != nil {
-			return errors.Join(err, browser.Process.Kill())
-		}
-		first = slices.IndexFunc(targets, func(t target) bool { return t.Type == "page" })
-	}
-	t := attach(address, targets[first].ID)
-	t.call("Page.enable", nil)
-	t.call("Page.navigate", params{"url": page})
-	t.awaitLoad()
-	if t.send("Browser.close", nil); t.err != nil {
-		return errors.Join(t.err, browser.Process.Kill())
+	send := func(format string, args ...any) { fmt.Fprintf(calls, format+"\x00", args...) }
+	send(`{"id":1,"method":"Target.createTarget","params":{"url":"about:blank"}}`)
+	send(`{"id":2,"method":"Target.attachToTarget","params":{"targetId":%q,"flatten":true}}`, await(`"targetId":"`))
+	session := await(`"sessionId":"`)
+	send(`{"id":3,"method":"Page.enable","sessionId":%q}`, session)
+	send(`{"id":4,"method":"Page.navigate","params":{"url":%q},"sessionId":%q}`, page, session)
+	await(`{"id":4,`)
+	await("Page.loadEventFired")
+	if send(`{"id":5,"method":"Browser.close"}`); err != nil {
+		return errors.Join(err, browser.Process.Kill())
 	}
 	return browser.Wait()
 }

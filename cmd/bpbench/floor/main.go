@@ -21,7 +21,9 @@ func run(verb, address string, args []string) error {
 	case "get":
 		return get(os.Stdout, "http://"+address+args[0])
 	case "cold":
-		return cold(address, args[0], args[1:])
+		return cold(args[0], args[1:])
+	case "nothing":
+		return nil
 	}
 	return inPage(verb, address, args)
 }

@@ -1,4 +1,4 @@
-// A Playwright script of the usual kind: node switchboard.js CDP_URL PAGE_URL
+// A Playwright script of the usual kind: node playwright.js CDP_URL PAGE_URL
 const { chromium } = require("playwright-core");
 
 (async () => {
