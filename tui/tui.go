@@ -34,7 +34,7 @@ func (o Options) open(notify func(notice string)) (*switchboard.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	board.Program = o.Program
+	board.Program, board.PersonAsks = o.Program, true
 	return board.Placing(devtools.Unfocused), nil // the keyboard stays here unless the person asks to see a window
 }
 

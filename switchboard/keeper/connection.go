@@ -187,6 +187,13 @@ func (o ownPort) Request(ctx context.Context, host, method, path, query string) 
 		return o.k.remote.forward(ctx, host, method, relay.Destination{Path: path}, query)
 	}
 	conn, err := o.k.connect(ctx)
+	if err == nil && path == "/json/list" && o.k.isLocal() && !o.k.started.Piped {
+		// A browser's own port knows the order of use from before its keeper came.
+		var reply devtools.Reply
+		if reply, err = relay.Forward(ctx, devtools.Local(o.k.started.Port), host, method, path, query); err == nil {
+			return reply
+		}
+	}
 	if err != nil {
 		return devtools.Refusal(http.StatusServiceUnavailable, err.Error())
 	}

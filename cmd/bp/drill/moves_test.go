@@ -74,5 +74,5 @@ func moves() []move {
 }
 
 func (d *killDrill) words(line, profile string) []string {
-	return strings.Fields(strings.NewReplacer("$P", profile, "$SITE", d.site.url).Replace(line))
+	return strings.Fields(strings.NewReplacer("$PORT", "$PORT", "$P", profile, "$SITE", d.site.url).Replace(line))
 }

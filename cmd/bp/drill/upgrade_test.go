@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -70,7 +71,7 @@ func TestUpgrade(t *testing.T) {
 	}
 	oldServer, _ := user.Board().Server()
 
-	if tabs := user.Expect(0, "open to every user", "tabs").Stdout; !strings.HasPrefix(tabs, "* ") {
+	if tabs := user.Expect(0, "open to every user", "tabs").Stdout; !regexp.MustCompile(`(?m)^\* .*/form`).MatchString(tabs) {
 		t.Errorf("the session has lost its tab:\n%s", tabs)
 	}
 	if _, newRef, _ := strings.Cut(user.Run("snapshot"), `button "Go" `); ref == "" || newRef == "" {
