@@ -89,7 +89,7 @@ func (p plan) flags() []string {
 	add(os.Geteuid() == 0, "--no-sandbox")
 	add(p.store != "" && (p.store != keyring.Basic || keyring.HasSessionBus()), "--password-store="+p.store)
 	add(p.userAgent != "", "--user-agent="+p.userAgent)
-	add(o.Proxy != "", "--proxy-server="+o.Proxy)
+	add(o.Proxy != "" && len(o.Allow) == 0, "--proxy-server="+o.Proxy)
 	add(o.IgnoreHTTPSErrors, "--ignore-certificate-errors")
 	add(o.ColorScheme == "dark", "--force-dark-mode", "--blink-settings=preferredColorScheme=0")
 	add(o.ColorScheme == "light", "--blink-settings=preferredColorScheme=1")
@@ -104,7 +104,7 @@ func (p plan) flags() []string {
 	add(p.window != Size{}, fmt.Sprintf("--window-size=%d,%d", p.window.Width, p.window.Height))
 	add(p.headless, fmt.Sprintf("--screen-info={%dx%d}", max(1920, p.window.Width), max(1080, p.window.Height)))
 
-	flags = mergeLists(append(flags, o.Args...))
+	flags = mergeLists(slices.Concat(flags, o.Args, o.allowFlags(p.Port)))
 	add(p.headless && p.debugging == byPort, devtools.BlankPage)
 	return flags
 }

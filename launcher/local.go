@@ -49,6 +49,7 @@ type Options struct {
 	Viewport          Size          `json:"viewport,omitzero"`
 	UserAgent         string        `json:"user_agent,omitempty"`
 	Proxy             string        `json:"proxy,omitempty"` // never with credentials: it goes on a command line
+	Allow             Sites         `json:"allow,omitempty"`
 	IgnoreHTTPSErrors bool          `json:"ignore_https_errors,omitempty"`
 	ColorScheme       string        `json:"color_scheme,omitempty"`
 	Color             string        `json:"color,omitempty"` // as #rrggbb
@@ -80,6 +81,7 @@ func (o Options) changedFrom(old Options, headless bool) []string {
 		{"viewport", o.Viewport == old.Viewport},
 		{"user_agent", o.UserAgent == old.UserAgent},
 		{"proxy", o.Proxy == old.Proxy},
+		{"allow", slices.Equal(o.Allow, old.Allow)},
 		{"ignore_https_errors", o.IgnoreHTTPSErrors == old.IgnoreHTTPSErrors},
 		{"color_scheme", o.ColorScheme == old.ColorScheme},
 		{"color", headless || o.Color == old.Color},

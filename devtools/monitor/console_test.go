@@ -63,7 +63,7 @@ func testUndetected(x *tab) {
 		action := x.BeginAction(x.ctx)
 		x.eval("probe(console." + page[1] + ")")
 		x.await(x.console, "Uncaught Error: last")
-		action.Report(x.ctx)
+		action.Report(x.ctx, allowAll)
 		x.wantEval("[...seen]", "")
 		if !x.Console(x.ctx, monitor.ConsoleOptions{}).Partial {
 			x.Errorf("the console of %s does not say that it could show more", page[0])

@@ -85,7 +85,8 @@ func (m *Monitor) BeginAction(ctx context.Context) Action {
 
 // Report tells of the uncaught errors, failed requests and demands for a permission or a password since
 // the last report. Each is one masked line that is safe for a terminal, and may carry a remedy.
-func (a Action) Report(ctx context.Context) (notes []error) {
+// vet says why the browser may not reach an address, which explains a failure better than the network does.
+func (a Action) Report(ctx context.Context, vet func(address string) error) (notes []error) {
 	m := a.monitor
 	m.flush(ctx)
 	if a.awaitResponses(ctx) {
@@ -96,7 +97,7 @@ func (a Action) Report(ctx context.Context) (notes []error) {
 	m.lockAndCatchUp()
 	defer m.mu.Unlock()
 	for _, p := range m.problems.items {
-		if note := p.note(m); note != nil {
+		if note := p.note(m, vet); note != nil {
 			notes = append(notes, note)
 		}
 	}
@@ -125,7 +126,7 @@ func (a Action) awaitResponses(ctx context.Context) (fetched bool) {
 }
 
 // note returns nil for what has turned out to be no problem.
-func (p problem) note(m *Monitor) error {
+func (p problem) note(m *Monitor, vet func(string) error) error {
 	say := func(text string) error {
 		if p.repeats > 0 {
 			text += fmt.Sprintf(" (%d times)", p.repeats+1)
@@ -153,6 +154,8 @@ func (p problem) note(m *Monitor) error {
 			fault.Run("open", plaintext.ShellWord(plaintext.Line(address))).With("auth", "USER"))
 	case p.request.kind == kindDocument && p.request.frame == m.mainFrame:
 		return nil
+	case vet(r.URL) != nil:
+		return fmt.Errorf("%w: %w", say(fmt.Sprintf("request failed: %s %s", r.Method, address)), vet(r.URL))
 	default:
 		return fault.Advise(say(fmt.Sprintf("request failed: %s %s: %s (id %s)", r.Method, address, r.outcome(), r.ID)), "%s shows it", fault.Run("network", r.ID))
 	}

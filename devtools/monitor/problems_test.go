@@ -10,11 +10,13 @@ import (
 	"bp/internal/fault"
 )
 
+func allowAll(string) error { return nil }
+
 // reports gathers what actions report from here on.
 func (x *tab) reports() func() string {
 	action, all := x.BeginAction(x.ctx), ""
 	return func() string {
-		all += lines(action.Report(x.ctx))
+		all += lines(action.Report(x.ctx, allowAll))
 		return all
 	}
 }

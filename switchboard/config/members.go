@@ -57,6 +57,7 @@ var members = []member{
 		return
 	}},
 	{"proxy", local, readProxy},
+	{"allow", local, readAllow},
 	{"headers", anywhere, readHeaders},
 	{"ignore_https_errors", local, func(p *Profile, v *hujson.Value, _ string) (err error) {
 		p.Launch.IgnoreHTTPSErrors, err = readBool(v)

@@ -107,6 +107,8 @@ func (c *Config) complete(profile *Profile, v *hujson.Value, remoteBy string) (o
 		return 0, nil
 	case profile.KeepAlive && profile.IdleStop != 0:
 		return profile.offset, errors.New(`"keep_alive" would start again what "idle_stop" stops; keep one`)
+	case profile.CheckAllow() != nil:
+		return profile.offset, profile.CheckAllow()
 	case profile.Port == c.ListenPort():
 		return profile.offset, fmt.Errorf(`port %d is the switchboard's ("listen"); choose another`, profile.Port)
 	case profile.Temp:

@@ -29,6 +29,7 @@ var samples = map[string]struct{ good, bad []string }{
 	"viewport":              {[]string{`"1280x800"`, `"100 × 10000"`}, []string{`"1280"`, `"99x800"`, `"800x10001"`}},
 	"user_agent":            {[]string{`"Agent/1"`}, []string{`1`}},
 	"proxy":                 {[]string{`"proxy.example:3128"`, `"socks5://proxy.example"`}, []string{`{}`}},
+	"allow":                 {[]string{`["example.com", "localhost:3000"]`}, []string{`[]`, `"example.com"`, `["*"]`, `["example.com/admin"]`}},
 	"headers":               {[]string{`{"https://a.example/": {"X-Key": "v"}}`}, []string{`{"X-Key": "v"}`, `{"https://a.example/x": {}}`, `{"https://a.example": {"a b": "v"}}`}},
 	"ignore_https_errors":   {[]string{`true`}, []string{`1`}},
 	"color_scheme":          {[]string{`"light"`, `"dark"`}, []string{`"blue"`}},

@@ -15,10 +15,11 @@ import (
 // client is someone with a WebSocket to the browser.
 type client struct {
 	// kind is empty for one of bp's commands, which is not listed.
-	kind  control.Kind
-	peer  peer.Peer
-	since time.Time
-	tabs  func() []string // nil if its messages are not read
+	kind     control.Kind
+	peer     peer.Peer
+	since    time.Time
+	identity identity
+	tabs     func() []string // nil if its messages are not read
 }
 
 type clientList struct {

@@ -119,6 +119,9 @@ func (k *Keeper) run(ctx context.Context, path string, asked control.Request[jso
 		defer k.activity.use()()
 	}
 	board, browser, err := k.check(ctx, notify)
+	if err == nil && path != control.CloseSessionTabsPath {
+		err = k.checkAllow(browser.Profile)
+	}
 	if err == nil && path != control.ProbePath {
 		err = k.ensureInterception(ctx)
 	}

@@ -119,6 +119,9 @@ func (k *Keeper) startServices(conn *connection) (err error) {
 	if k.started.Piped && !k.started.Headless {
 		go finishQuitting(conn)
 	}
+	if err := k.guardPages(conn); err != nil {
+		return err
+	}
 	return k.applyInterception(conn.life, conn)
 }
 

@@ -32,7 +32,7 @@ type interception struct {
 
 // patternsOf says which requests must wait for the keeper. A proxy may challenge any.
 func patternsOf(p *config.Profile) (patterns []intercept.Pattern) {
-	if p.ProxyUser != nil {
+	if p.ProxyUser != nil && len(p.Launch.Allow) == 0 { // with "allow", the keeper itself speaks to the proxy
 		return intercept.Everything()
 	}
 	for _, origin := range slices.Sorted(maps.Keys(p.Headers)) {

@@ -22,6 +22,7 @@ import (
 	"bp/launcher"
 	"bp/switchboard"
 	"bp/switchboard/access"
+	"bp/switchboard/actionlog"
 	"bp/switchboard/config"
 	"bp/switchboard/control"
 	"bp/switchboard/savedstate"
@@ -59,9 +60,11 @@ type Keeper struct {
 	remote   *remote
 	everyday *everyday
 
-	clients  clientList
-	activity activity
-	verbs    verbHost
+	clients   clientList
+	activity  activity
+	actions   *actionlog.Writer
+	forwarder forwarder
+	verbs     verbHost
 }
 
 // Run reads a control.Spec from stdin, says on stdout whether it could start,
@@ -81,6 +84,8 @@ func Run(ctx context.Context, program switchboard.Program, stdin io.Reader, stdo
 		k.end(ctx.Err())
 	})()
 	k.activity.touch()
+	k.actions = actionlog.NewWriter(string(k.dir), func(err error) { k.log.Printf("Actions are not being logged: %v", err) })
+	defer k.actions.Close()
 
 	closeAll, err := k.open(program, spec)
 	_ = json.NewEncoder(stdout).Encode(fault.ToWire(err))

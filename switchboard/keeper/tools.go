@@ -70,6 +70,10 @@ func (k *Keeper) listenOn(port int) (net.Listener, error) {
 
 // serveTool answers on the profile's port, which anyone on the machine can reach.
 func (k *Keeper) serveTool(w http.ResponseWriter, r *http.Request) {
+	if k.isProxyRequest(r) {
+		k.serveProxy(w, r)
+		return
+	}
 	if relay.IsFromPage(r) {
 		devtools.Refusal(http.StatusForbidden, "bp answers no web page, and only on a loopback address. The DevTools front end needs the browser's own port. "+launcher.OpenPortHint+".").Write(w)
 		return
@@ -115,6 +119,9 @@ func (k *Keeper) servePort(w http.ResponseWriter, r *http.Request, c *client) {
 		defer k.activity.hold()()
 	default:
 		defer k.activity.use()()
+	}
+	if isSocket {
+		defer k.recordConnection(c)()
 	}
 	var err error
 	isOwn := c.kind != control.CDP
@@ -164,10 +171,12 @@ func (k *Keeper) serveShared(w http.ResponseWriter, r *http.Request, d relay.Des
 	return nil
 }
 
-// vetFor returns the check of a client's calls, or nil if there is none.
-func (k *Keeper) vetFor(*client) share.Vet {
-	if k.everyday != nil {
-		return spareTheBrowser
+// vetFor returns the check of a client's calls.
+func (k *Keeper) vetFor(c *client) share.Vet {
+	return func(method string, params []byte) error {
+		if err := k.watchCall(c, method, params); err != nil || k.everyday == nil {
+			return err
+		}
+		return spareTheBrowser(method, params)
 	}
-	return nil
 }

@@ -28,6 +28,7 @@ func (k *Keeper) host() *verbs.Host {
 		k.verbs.host = verbs.NewHost(verbs.HostOptions{
 			Browser: k.address().ServedBy(ownPort{k}), Dir: board.SessionsDir(p),
 			Headless: k.started.Headless, Remote: k.remote != nil, Personal: k.everyday != nil, Viewed: k.isViewed, OwnsDownloads: k.ownsDownloads,
+			Log: k.actions,
 		})
 	})
 	return k.verbs.host

@@ -1,10 +1,12 @@
 package verbs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
+	"bp/devtools"
 	"bp/devtools/monitor"
 	"bp/internal/fault"
 	"bp/switchboard"
@@ -27,6 +29,7 @@ type Call struct {
 	step         Step
 	guard        *policy.NavigationGuard
 	action       *monitor.Action
+	place        *devtools.Pending
 	result       Result
 	encodeErr    error
 	sessionEnded bool
@@ -75,10 +78,13 @@ func (c *Call) Place() Place { return Place{c.Browser.Profile.Name, c.Tab.ID} }
 
 // allow returns the check on the documents that the caller reads or acts in, or nil if it may reach all.
 func (c *Call) allow() func(url string) error {
-	if c.Policy == nil {
-		return nil
+	switch sites := c.sites(); {
+	case c.Policy != nil:
+		return func(url string) error { return cmp.Or(c.Policy.VetDocument(url), sites.VetDocument(url)) }
+	case len(sites.Allowed) > 0:
+		return sites.VetDocument
 	}
-	return c.Policy.VetDocument
+	return nil
 }
 
 func (c *Call) enterTab(ctx context.Context, use sessions.Use) (err error) {
@@ -87,6 +93,7 @@ func (c *Call) enterTab(ctx context.Context, use sessions.Use) (err error) {
 		return err
 	}
 	c.result.Tab = c.Tab.ID
+	c.notePlace(ctx)
 	if c.Policy == nil {
 		return nil
 	}

@@ -30,7 +30,7 @@ func (a *console) Run(ctx context.Context, c *Call) error {
 	if err := c.vetPage(ctx); err != nil {
 		return err
 	}
-	read := c.Tab.Monitor().Console(ctx, monitor.ConsoleOptions{ErrorsOnly: a.Errors, Clear: a.Clear, Inspect: a.Inspect, Allow: c.allow()})
+	read := c.Tab.Monitor().Console(ctx, monitor.ConsoleOptions{ErrorsOnly: a.Errors, Clear: a.Clear, Inspect: a.Inspect, Allow: c.agentCheck()})
 	listResult(c, read.Messages, "messages")
 	if read.Dropped > 0 {
 		c.Reportf("%d older messages were dropped; the first errors are kept longest", read.Dropped)
@@ -42,9 +42,17 @@ func (a *console) Run(ctx context.Context, c *Call) error {
 	return nil
 }
 
+// agentCheck returns the check of the addresses that an agent may learn about, or nil for anyone else.
+func (c *Call) agentCheck() func(url string) error {
+	if c.Policy == nil {
+		return nil
+	}
+	return c.Policy.VetDocument
+}
+
 // vetPage refuses a tab whose page the caller may not read. It is for verbs that do not go through the page itself.
 func (c *Call) vetPage(ctx context.Context) error {
-	allow := c.allow()
+	allow := c.agentCheck()
 	if allow == nil {
 		return nil
 	}

@@ -14,12 +14,15 @@ import (
 	"bp/internal/fault"
 	"bp/internal/plaintext"
 	"bp/switchboard"
+	"bp/switchboard/actionlog"
 	"bp/switchboard/policy"
 	"bp/switchboard/sessions"
 )
 
 // HostOptions is what a Host needs from its keeper.
 type HostOptions struct {
+	// Log records the commands. It may be nil.
+	Log *actionlog.Writer
 	// Browser stays good for as long as the host is used.
 	Browser *devtools.Endpoint
 	// Dir, Headless, Remote, Personal and Viewed are as in sessions.Options, and OwnsDownloads as in page.Options.
@@ -38,13 +41,14 @@ type Host struct {
 	ownsDownloads func() bool
 	pageOptions   atomic.Pointer[page.Options] // from the latest request
 	addresses     policy.Addresses
+	log           *actionlog.Writer
 	grants        grantConnection
 	tidying       sync.Mutex
 }
 
 // NewHost returns the host for a browser. It sends the browser nothing yet.
 func NewHost(options HostOptions) *Host {
-	h := &Host{ownsDownloads: options.OwnsDownloads}
+	h := &Host{ownsDownloads: options.OwnsDownloads, log: options.Log}
 	h.Sessions = sessions.Open(sessions.Options{
 		Browser: options.Browser, Dir: options.Dir, Headless: options.Headless, Remote: options.Remote, Personal: options.Personal, Viewed: options.Viewed,
 		Page: func() page.Options { return *h.pageOptions.Load() },
@@ -95,6 +99,7 @@ func (h *Host) Handle(ctx context.Context, board *switchboard.Board, browser *sw
 			call.Policy = &h.addresses
 		}
 		err := call.run(ctx, command)
+		call.record(command, err)
 		call.result.fail(err)
 		answer.Results = append(answer.Results, call.result)
 		if call.result.Error != nil {

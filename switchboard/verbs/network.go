@@ -59,7 +59,7 @@ func (a *network) Run(ctx context.Context, c *Call) error {
 }
 
 func (a *network) showOne(ctx context.Context, c *Call) error {
-	options := monitor.DetailOptions{Reveal: a.Reveal, Allow: c.allow()}
+	options := monitor.DetailOptions{Reveal: a.Reveal, Allow: c.agentCheck()}
 	if c.step.WantsText {
 		options.BodyLimit = page.DefaultMaxBytes / 2
 	}

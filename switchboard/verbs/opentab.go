@@ -40,6 +40,9 @@ func (a *openTab) Check(c *Client) (err error) {
 }
 
 func (a *openTab) Run(ctx context.Context, c *Call) error {
+	if err := c.sites().Vet(a.URL); err != nil {
+		return err
+	}
 	if c.Policy != nil {
 		return a.runForAgent(ctx, c)
 	}

@@ -17,7 +17,7 @@ func (c *Call) addProblems(ctx context.Context, outcome *page.Outcome) {
 	if c.action == nil || !c.Tab.Connected() {
 		return
 	}
-	for _, problem := range c.action.Report(ctx) {
+	for _, problem := range c.action.Report(ctx, c.sites().Vet) {
 		outcome.Notes = append(outcome.Notes, problem.Error())
 		outcome.Advice = append(outcome.Advice, fault.AdviceOf(problem)...)
 	}

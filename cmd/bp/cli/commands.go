@@ -31,6 +31,7 @@ var groups = []struct {
 		{"stop", newStopCmd},
 		{"restart", newRestartCmd},
 		{"clients", newClientsCmd},
+		{"log", newLogCmd},
 		{"version", newVersionCmd},
 	}},
 	{string(verbs.Tabs), nil},

@@ -27,6 +27,7 @@ func addMemberFlags(cmd *cobra.Command) {
 	flags.String("viewport", "", "the size of the page, such as 1280x800")
 	flags.String("user-agent", "", "the user agent")
 	flags.String("proxy", "", "a proxy's URL")
+	flags.StringArray("allow", nil, "a site that the browser may reach, which shuts it off from all others (repeatable)")
 	flags.StringArray("headers", nil, "'ORIGIN Name: value', sent to that origin only (repeatable)")
 	flags.Bool("ignore-https-errors", false, "accept bad certificates")
 	flags.String("color-scheme", "", "light or dark")
@@ -115,6 +116,8 @@ func listValue(name string, items []string) (_ any, err error) {
 	switch {
 	case name == "headers":
 		return headersValue(items)
+	case name == "allow":
+		return strings.Split(strings.Join(items, ","), ","), nil
 	case name == "tunnel" && len(items) == 1:
 		if strings.ContainsAny(items[0], `"'`) {
 			return nil, fault.Usage.Errorf("--tunnel splits at spaces and knows no quotes; give each argument a --tunnel of its own")
