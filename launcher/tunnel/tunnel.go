@@ -31,6 +31,7 @@ type Command struct {
 // Tunnel is a running command. It ends when bp does, even if bp is killed.
 type Tunnel struct {
 	dial    func(ctx context.Context) (net.Conn, error)
+	stop    func()
 	program string
 	id      process.ID
 	said    lastWords
@@ -64,7 +65,7 @@ func Open(ctx context.Context, command Command) (*Tunnel, error) {
 func open(ctx context.Context, command Command, network, address, tempDir string) (*Tunnel, error) {
 	t := &Tunnel{program: command.Args[0], done: make(chan struct{})}
 	t.dial = func(ctx context.Context) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, network, address) }
-	if err := t.start(command, tempDir); err != nil {
+	if err := t.start(t.command(command), tempDir); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", t.program, err)
 	}
 	for began := time.Now(); ; {
@@ -86,16 +87,21 @@ func open(ctx context.Context, command Command, network, address, tempDir string
 // Dial connects to the far end.
 func (t *Tunnel) Dial(ctx context.Context) (net.Conn, error) { return t.dial(ctx) }
 
-func (t *Tunnel) start(command Command, tempDir string) error {
+func (t *Tunnel) command(command Command) *exec.Cmd {
 	cmd := exec.Command(lookPath(t.program, command.Env), command.Args[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stderr = command.Dir, command.Env, &t.said
 	cmd.WaitDelay = time.Second // a child of its own may hold the pipe
 	process.Detach(cmd)
 	killEarlyWithParent(cmd)
+	return cmd
+}
+
+func (t *Tunnel) start(cmd *exec.Cmd, tempDir string) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
 	t.id, _ = process.Identify(cmd.Process.Pid)
+	t.stop = t.id.Kill
 	sweep, err := killWithParent(cmd.Process.Pid, tempDir)
 	if err != nil {
 		t.id.Kill()
@@ -128,7 +134,7 @@ func (t *Tunnel) Err() error {
 
 // Close ends the command and its children, and waits for that.
 func (t *Tunnel) Close() {
-	t.id.Kill()
+	t.stop()
 	<-t.done
 }
 
