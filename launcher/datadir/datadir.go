@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"bp/internal/fault"
+	"bp/internal/realpath"
 	"bp/launcher/browsers"
 )
 
@@ -38,10 +39,10 @@ func Key(resolved string) string {
 // RefuseEveryday fails for a folder that is, links to or lies in a browser's default folder.
 func RefuseEveryday(dir string) error {
 	const separator = string(filepath.Separator)
-	spellings := []string{Key(dir) + separator, Key(Resolve(dir)) + separator}
+	spellings := []string{Key(dir) + separator, Key(realpath.Of(dir)) + separator}
 	for _, everyday := range browsers.EverydayDirs() {
 		if info, err := os.Stat(everyday); err == nil && info.IsDir() {
-			everyday = Resolve(everyday)
+			everyday = realpath.Of(everyday)
 		}
 		if slices.ContainsFunc(spellings, func(path string) bool { return strings.HasPrefix(path, Key(everyday)+separator) }) {
 			return fault.Usage.Errorf("%s is a browser's own default folder. Chrome 136 and later refuse debugging there, and bp never reads "+

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"bp/internal/realpath"
 	"bp/launcher/datadir"
 	"bp/switchboard/config"
 )
@@ -34,13 +35,13 @@ func ConfinePath(given string, folders []string, c *config.Config) (string, erro
 	if err != nil {
 		return "", err
 	}
-	path = datadir.Resolve(path)
+	path = realpath.Of(path)
 	refusal := fmt.Errorf("%.200q is off limits: files must be under %s", given, strings.Join(folders, " or "))
 	for _, folder := range folders {
-		inner, inside := below(datadir.Resolve(folder), path)
+		inner, inside := below(realpath.Of(folder), path)
 		switch {
 		case !inside:
-		case slices.ContainsFunc(private, func(dir string) bool { _, in := below(datadir.Resolve(dir), path); return in }) || inDataFolder(path):
+		case slices.ContainsFunc(private, func(dir string) bool { _, in := below(realpath.Of(dir), path); return in }) || inDataFolder(path):
 			return "", fmt.Errorf("%.200q is off limits: it belongs to bp or to a browser", given)
 		case inner != "." && strings.Contains("/"+filepath.ToSlash(inner), "/."):
 			refusal = fmt.Errorf("%.200q is off limits: hidden files and folders hold keys and settings", given)
@@ -51,6 +52,19 @@ func ConfinePath(given string, folders []string, c *config.Config) (string, erro
 		}
 	}
 	return "", refusal
+}
+
+// IsChosenFolder reports whether someone can have meant a working directory as a place for files. A desktop
+// client starts its servers at the top of the disk or, on Windows, in System32 or where it is installed.
+func IsChosenFolder(dir string) bool {
+	for _, variable := range []string{"SystemRoot", "ProgramFiles"} {
+		if system := os.Getenv(variable); system != "" {
+			if _, inside := below(system, dir); inside {
+				return false
+			}
+		}
+	}
+	return dir != filepath.Dir(dir)
 }
 
 func below(folder, path string) (inner string, inside bool) {
@@ -69,8 +83,8 @@ func inDataFolder(path string) bool {
 // hasBrokenLink finds a link that is left in a resolved path. A write would create its target, wherever that is.
 func hasBrokenLink(resolved string) bool {
 	return anyAbove(resolved, func(path string) bool {
-		info, err := os.Lstat(path)
-		return err == nil && info.Mode()&os.ModeSymlink != 0
+		_, err := os.Readlink(path) // it reads a junction too
+		return err == nil
 	})
 }
 

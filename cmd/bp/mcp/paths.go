@@ -36,8 +36,7 @@ func (c *call) allowedPath(given string) (string, error) {
 
 // folders lists the working directory and the client's roots, and says whether those are known yet.
 func (c *call) folders() (folders []string, complete bool) {
-	// A desktop client starts its servers at the top of the disk, which is nobody's choice.
-	if dir, err := os.Getwd(); err == nil && dir != filepath.Dir(dir) {
+	if dir, err := os.Getwd(); err == nil && policy.IsChosenFolder(dir) {
 		folders = append(folders, dir)
 	}
 	listed, asked := c.request.Params.InputResponses[rootsRequest].(*sdk.ListRootsResult) //nolint:staticcheck // as in askForRoots

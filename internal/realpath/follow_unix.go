@@ -1,0 +1,7 @@
+//go:build unix
+
+package realpath
+
+import "path/filepath"
+
+func follow(path string) (string, error) { return filepath.EvalSymlinks(path) }
