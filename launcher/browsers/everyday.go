@@ -13,10 +13,22 @@ func EverydayDirs() []string {
 	var dirs []string
 	for _, product := range catalog {
 		if product.kind != HeadlessShell {
-			dirs = append(dirs, product.everydayDirs(runtime.GOOS, home, os.Getenv)...)
+			dirs = append(dirs, product.everydayDirs(runtime.GOOS, home, systemFolder)...)
 		}
 	}
 	return dirs
+}
+
+// HasEverydayData reports whether a browser has ever run on its own default folder.
+func HasEverydayData(kind Kind) bool {
+	home, _ := os.UserHomeDir()
+	for _, product := range catalog {
+		if product.kind == kind && kind != HeadlessShell {
+			_, err := os.Stat(filepath.Join(product.everydayDirs(runtime.GOOS, home, systemFolder)[0], "Default"))
+			return err == nil
+		}
+	}
+	return false
 }
 
 func (p product) everydayDirs(goos, home string, getenv func(string) string) []string {

@@ -44,6 +44,9 @@ func Find(kind Kind) (Install, error) {
 			}
 		}
 	}
+	if path := onWindowsDrive(wslDrive, kind); path != "" && isWSL() {
+		return Install{}, fmt.Errorf("found only %s, and %s", path, wslAdvice)
+	}
 	if kind == "" {
 		return Install{}, errors.New(`no browser found; install Chrome, Chromium, Brave or Edge, or set the profile's "binary" to one`)
 	}
@@ -55,6 +58,9 @@ func At(binary string, kind Kind) (Install, error) {
 	path, err := exec.LookPath(binary)
 	if err != nil {
 		return Install{}, fault.Usage.Errorf(`the "binary" %s cannot be run: %w; correct it, or remove it so that bp looks for a browser`, binary, errors.Unwrap(err))
+	}
+	if isWindowsProgram(path) && isWSL() {
+		return Install{}, fault.Usage.Errorf(`the "binary" %s is a Windows program, and %s`, binary, wslAdvice)
 	}
 	return describe(cmp.Or(kind, kindAt(filepath.ToSlash(path))), path), nil
 }
@@ -75,8 +81,8 @@ func kindAt(path string) (byName Kind) {
 
 func (p product) find() (Install, bool) {
 	home, _ := os.UserHomeDir()
-	for _, candidate := range p.candidates(runtime.GOOS, home, os.Getenv) {
-		if path, err := exec.LookPath(filepath.FromSlash(candidate)); err == nil {
+	for _, candidate := range p.candidates(runtime.GOOS, home, systemFolder) {
+		if path, err := exec.LookPath(filepath.FromSlash(candidate)); err == nil && (!isWSL() || !isWindowsProgram(path)) {
 			return describe(p.kind, path), true
 		}
 	}

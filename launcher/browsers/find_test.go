@@ -1,6 +1,9 @@
 package browsers
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -51,5 +54,19 @@ func TestAGivenBinaryIsKnownByItsPath(t *testing.T) {
 		if got := kindAt(path); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
+	}
+}
+
+func TestAWindowsBrowserIsKnownFromWSL(t *testing.T) {
+	drive := t.TempDir()
+	edge := filepath.Join(drive, "Program Files (x86)/Microsoft/Edge/Application/msedge.exe")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(edge), 0o700), os.WriteFile(edge, nil, 0o700), os.Symlink(edge, drive+"/microsoft-edge")); err != nil {
+		t.Fatal(err)
+	}
+	if first, chrome := onWindowsDrive(drive, ""), onWindowsDrive(drive, Chrome); first != edge || chrome != "" {
+		t.Errorf("found %q, and %q as Chrome", first, chrome)
+	}
+	if !isWindowsProgram(drive+"/microsoft-edge") || isWindowsProgram(drive) {
+		t.Error("a link to a Windows program is not told from other files")
 	}
 }

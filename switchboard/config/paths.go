@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/adrg/xdg"
-
 	"bp/internal/fault"
 	"bp/launcher/datadir"
 )
@@ -23,12 +21,10 @@ type Paths struct {
 // Locate finds the paths for a config file, or for the default one if file is
 // empty. With a home folder (BP_HOME), everything lives under that.
 func Locate(home, file string) (Paths, error) {
-	paths := Paths{
-		File:     filepath.Join(xdg.ConfigHome, "bp", "config.jsonc"),
-		Profiles: filepath.Join(xdg.DataHome, "bp", "profiles"),
-		State:    filepath.Join(xdg.StateHome, "bp"),
-	}
-	if home != "" {
+	var paths Paths
+	if home == "" {
+		paths = defaultPaths()
+	} else {
 		home, err := Abs(home, "")
 		if err != nil {
 			return Paths{}, err

@@ -28,7 +28,7 @@ func installed() (findings []Finding) {
 }
 
 func (e exam) browsers() []Finding {
-	return append(installed(), e.eachLocal(func(p *config.Profile) []Finding {
+	return append(append(installed(), e.systemFindings()...), e.eachLocal(func(p *config.Profile) []Finding {
 		var err error
 		if p.Launch.Binary != "" {
 			_, err = browsers.At(p.Launch.Binary, p.Launch.Browser)
