@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"encoding/pem"
 	"fmt"
 	"os"
@@ -14,19 +13,52 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/extensions"
 	"github.com/mafredri/cdp/protocol/page"
+	"github.com/segmentio/encoding/json"
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 
 	"bp/devtools"
+	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 )
 
-// checkExtensions fails if one did not load, which a browser passes over in silence.
-func (p plan) checkExtensions(ctx context.Context, endpoint *devtools.Endpoint) error {
+// loadsExtensionsByCDP is true for Google Chrome, which has ignored --load-extension since version 137.
+func (p plan) loadsExtensionsByCDP() bool {
+	return p.install.Kind == browsers.Chrome && p.debugging == byPipe
+}
+
+func (p plan) extensionsFlag() string {
+	if p.loadsExtensionsByCDP() {
+		return "--enable-unsafe-extension-debugging" // older versions want it
+	}
+	return "--load-extension=" + strings.Join(p.Options.Extensions, ",")
+}
+
+// loadExtensions returns once each of the profile's extensions runs.
+func (p plan) loadExtensions(ctx context.Context, endpoint *devtools.Endpoint) error {
 	if len(p.Options.Extensions) == 0 {
 		return nil
 	}
+	if !p.loadsExtensionsByCDP() {
+		return p.checkExtensions(ctx, endpoint)
+	}
+	browser, err := endpoint.DialBrowser(ctx)
+	if err != nil {
+		return err
+	}
+	defer browser.Close()
+	for _, dir := range p.Options.Extensions {
+		if err := browser.Call(ctx, "Extensions.loadUnpacked", extensions.NewLoadUnpackedArgs(dir), nil); err != nil {
+			return fmt.Errorf("the extension in %s did not load: %w", dir, err)
+		}
+	}
+	return nil
+}
+
+// checkExtensions fails if the flag did not load one, which a browser passes over in silence.
+func (p plan) checkExtensions(ctx context.Context, endpoint *devtools.Endpoint) error {
 	giveUp := time.Now().Add(5 * time.Second)
 	return endpoint.WithScratchTab(ctx, func(tab *devtools.Conn) error {
 		for _, dir := range p.Options.Extensions {
@@ -40,8 +72,8 @@ func (p plan) checkExtensions(ctx context.Context, endpoint *devtools.Endpoint) 
 					break
 				}
 				if time.Now().After(giveUp) || strings.Contains(p.readLog(), "Failed to load extension") {
-					return fmt.Errorf("the extension in %s did not load. Check its manifest; and note that Google Chrome 137 and later, "+
-						"and the headless shell, load no unpacked extension, while Chromium, Brave and Edge do: %w", dir, p.failure("it left the extension out"))
+					return fmt.Errorf("the extension in %s did not load. Check its manifest; and note that the headless shell loads none, "+
+						`nor does Google Chrome with "private": false: %w`, dir, p.failure("it left the extension out"))
 				}
 				time.Sleep(50 * time.Millisecond)
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bp/devtools"
+	"bp/launcher/browsers"
 	"bp/launcher/datadir"
 	"bp/launcher/keyring"
 )
@@ -94,7 +95,8 @@ func (p plan) flags() []string {
 	add(o.ColorScheme == "dark", "--force-dark-mode", "--blink-settings=preferredColorScheme=0")
 	add(o.ColorScheme == "light", "--blink-settings=preferredColorScheme=1")
 	add(o.NoBoundSessions, "--disable-features=DeviceBoundSessions,EnableBoundSessionCredentials")
-	add(len(o.Extensions) > 0, "--load-extension="+strings.Join(o.Extensions, ","))
+	add(len(o.Extensions) > 0, p.extensionsFlag())
+	add(p.install.Kind == browsers.Edge, "--disable-features=msImplicitSignin") // or it signs a new profile in to the Windows account
 	add(true, "--disable-features="+idleFeatures)
 	add(p.headless, "--headless", "--disable-infobars", "--disable-features="+headlessIdleFeatures, "--disable-component-extensions-with-background-pages", "--disable-default-apps")
 	// Pages hide their hover styles from a browser that has no mouse.

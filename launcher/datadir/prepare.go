@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
+	"bp/launcher/browsers"
 )
 
 // Prepare readies a free folder for a launch, given its marker before and after.
@@ -24,6 +25,11 @@ func Prepare(dir, profileDirectory string, before, after Marker) error {
 	clearStaleLock(dir)
 	if err := writePreferences(profile, before.DownloadDir, after.DownloadDir); err != nil {
 		return err
+	}
+	if after.Browser == browsers.Chrome {
+		if err := declineLocalModel(dir); err != nil {
+			return fmt.Errorf("cannot prepare the data folder: %w", err)
+		}
 	}
 	if err := sortTabs(profile, before.LastHeadless, after.LastHeadless); err != nil {
 		return fmt.Errorf("cannot prepare the data folder: %w", err)
