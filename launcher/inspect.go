@@ -77,6 +77,9 @@ func (l Local) inspect(ctx context.Context) Status {
 	if err == nil && version.BrowserID == recorded.BrowserID {
 		return l.judge(ctx, devtools.Local(port), recorded, version)
 	}
+	if hidden := l.checkReach(recorded, err); hidden != nil {
+		return Status{State: Unreachable, Err: hidden}
+	}
 	if piped, ok := l.findPiped(recorded); ok && ctx.Err() == nil {
 		return l.inspectPiped(ctx, piped, recorded)
 	}

@@ -34,7 +34,9 @@ type Local struct {
 	OpenPort bool
 	// StartKeeper returns once a keeper serves a piped browser's port. The pipe is nil unless the browser is new.
 	StartKeeper func(ctx context.Context, instance Instance, pipe *Pipe) error
-	Options     Options
+	// HasKeeper reports whether a keeper holds the profile's lock.
+	HasKeeper func() bool
+	Options   Options
 	// StateDir is this browser's own folder for its launch record, lock and log.
 	StateDir string
 }

@@ -53,9 +53,9 @@ func (p *Pipe) closeBrowserEnds() {
 func (p *Pipe) close() { p.closeBrowserEnds() }
 
 // HandTo gives a keeper the handles that it must inherit. Here it needs none, since it opens the FIFOs by name.
-func (*Pipe) HandTo(*exec.Cmd) (handles []uintptr) { return nil }
+func (*Pipe) HandTo(*exec.Cmd) (handles []uintptr, err error) { return nil, nil }
 
-// isInUse reports whether a browser holds the pipe.
+// isInUse reports whether a browser holds the pipe. One that cannot be opened is of no use to a keeper either.
 func (d pipeDir) isInUse() bool {
 	fd, err := unix.Open(d.file(browserIn), unix.O_WRONLY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err == nil {
@@ -84,7 +84,9 @@ func (i Instance) OpenPipe([]uintptr) (devtools.Wire, error) {
 func openFIFO(path string, mode int) (*os.File, error) {
 	fd, err := unix.Open(path, mode|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err == nil && runtime.GOOS == "darwin" { // kqueue does not report that a FIFO's last writer has gone
-		err = unix.SetNonblock(fd, false)
+		if err = unix.SetNonblock(fd, false); err != nil {
+			_ = unix.Close(fd)
+		}
 	}
 	if err != nil {
 		return nil, &os.PathError{Op: "open", Path: path, Err: err}

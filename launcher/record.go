@@ -21,6 +21,8 @@ type Instance struct {
 	Port    int        `json:"port"`
 	DataDir string     `json:"data_dir"`
 	Process process.ID `json:"process"`
+	// Namespaces is where its pid and port hold.
+	Namespaces process.Namespaces `json:"namespaces,omitzero"`
 	// BrowserID is empty while the launch is under way.
 	BrowserID string `json:"browser_id,omitempty"`
 	// Context identifies the Chrome profile that new tabs opened in at launch.
@@ -98,6 +100,7 @@ func (l Local) findOwnedBrowser() int {
 }
 
 func (l Local) record(instance Instance) error {
+	instance.Namespaces = process.OwnNamespaces()
 	data, err := json.Marshal(instance)
 	if err != nil {
 		return err

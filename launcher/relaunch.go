@@ -12,6 +12,9 @@ import (
 // relaunchPatience is how long a browser may take from its end to the start of its successor.
 const relaunchPatience = 15 * time.Second
 
+// successorDelay is how long a successor is given to appear, before its absence means that it has quit.
+const successorDelay = 2 * time.Second
+
 // AwaitRelaunch reports whether a browser that has just ended did so to start
 // again, as after an update. One with a port is then back; one with a pipe has failed to, and is for the caller to start.
 func (l Local) AwaitRelaunch(ctx context.Context, ended Instance) bool {
@@ -24,18 +27,30 @@ func (l Local) AwaitRelaunch(ctx context.Context, ended Instance) bool {
 			Restarted bool `json:"restarted"`
 		} `json:"was"`
 	}
-	data, _ := os.ReadFile(filepath.Join(ended.DataDir, "Local State"))
+	path := filepath.Join(ended.DataDir, "Local State")
+	data, _ := os.ReadFile(path)
 	if json.Unmarshal(data, &localState) != nil || !localState.Was.Restarted {
 		return false
 	}
-	// That mark may be left from an earlier relaunch, so wait for the new process.
-	for giveUp := time.Now().Add(relaunchPatience); time.Now().Before(giveUp) && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+	// That mark may be left from an earlier relaunch, so wait for the new process. On macOS and Windows
+	// it has no log in which to say that it lacks the pipe. There the sign is a mark from this very run.
+	markIsNew := isNewer(path, pipeDirOf(ended.DataDir).file("id"))
+	for began := time.Now(); time.Since(began) < relaunchPatience && ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 		if recorded, ok := l.Recorded(); !ok || recorded.Closing {
 			return false
 		}
-		if ended.Piped && lostPipe(l.readLog()) || !ended.Piped && l.inspectBriefly(ctx).State == Running {
+		if !ended.Piped && l.inspectBriefly(ctx).State == Running {
+			return true
+		}
+		if ended.Piped && (lostPipe(l.readLog()) || markIsNew && time.Since(began) > successorDelay && l.findOwned() == 0) {
 			return true
 		}
 	}
 	return false
+}
+
+func isNewer(path, than string) bool {
+	info, err := os.Stat(path)
+	other, otherErr := os.Stat(than)
+	return err == nil && otherErr == nil && info.ModTime().After(other.ModTime())
 }

@@ -62,7 +62,7 @@ func (l Local) inspectBriefly(ctx context.Context) Status {
 func (l Local) inspectSettled(ctx context.Context) Status {
 	for giveUp := time.Now().Add(ProbeTimeout); ; time.Sleep(20 * time.Millisecond) {
 		status := l.inspectBriefly(ctx)
-		inTransit := status.State == Unreachable || status.State == Stopped && l.lingers()
+		inTransit := status.State == Unreachable && status.Instance.Process.PID != 0 || status.State == Stopped && l.lingers()
 		if !inTransit || ctx.Err() != nil || time.Now().After(giveUp) {
 			return status
 		}
@@ -130,7 +130,7 @@ func (p plan) finish(ctx context.Context) (frame Size, err error) {
 	if err := p.openFirstTab(ctx, endpoint); err != nil {
 		return frame, err
 	}
-	if err := p.checkExtensions(ctx, endpoint); err != nil {
+	if err := p.loadExtensions(ctx, endpoint); err != nil {
 		return frame, err
 	}
 	if p.Options.Viewport == (Size{}) {

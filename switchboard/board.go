@@ -10,6 +10,7 @@ import (
 	"bp/devtools"
 	"bp/launcher"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 )
 
 // Board is one config, as it was when read, and the browsers that it names.
@@ -114,6 +115,10 @@ func (b *Board) withKeeper(p *config.Profile, local launcher.Local) launcher.Loc
 	local.StartKeeper = func(ctx context.Context, instance launcher.Instance, pipe *launcher.Pipe) error {
 		_, err := b.ensureKeeper(ctx, p, local.StateDir, instance, pipe)
 		return err
+	}
+	local.HasKeeper = func() bool {
+		_, running := control.Dir(local.StateDir).Running()
+		return running
 	}
 	return local
 }

@@ -9,6 +9,7 @@ import (
 	"bp/internal/fault"
 	"bp/launcher"
 	"bp/launcher/browsers"
+	"bp/launcher/process"
 	"bp/switchboard/config"
 	"bp/switchboard/control"
 )
@@ -112,6 +113,9 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 		b.NoteChanges(p, status.Changed)
 	}
 	b.NoteOpenPort(p, status.Instance)
+	if launched && process.MayEndWithCaller() {
+		b.Noticef("The browser of %q may close with the program that ran bp, whose Windows job it could not leave. To keep it, run `bp start %s` in a terminal first.", p.Name, p.Name)
+	}
 	if launched { // others may be using it already, so Ctrl-C no longer counts
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), b.Config.LaunchTimeout)

@@ -34,6 +34,9 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	if local.Port == 0 {
 		return false, nil
 	}
+	if err := local.CheckVisible(); err != nil {
+		return false, err
+	}
 	if recorded, _ := local.Recorded(); keepOf(p) == config.KeepAll && recorded.Process.Alive() {
 		if err := atomicfile.CheckRoom(recorded.DataDir); err != nil {
 			b.Noticef("The newest logins of %q may not be saved: %v.", p.Name, err)
@@ -96,7 +99,10 @@ func (b *Board) StopAll(ctx context.Context) (stopped []string, err error) {
 	var stops sync.WaitGroup
 	for i, launch := range launches {
 		stops.Go(func() {
-			if !launch.Inspect(ctx).Instance.StartedByBP && !launch.IsLaunching() {
+			if status := launch.Inspect(ctx); status.State == Unreachable && status.Instance.Process.PID == 0 { // a sandbox hides it
+				errs[i] = status.Err
+				return
+			} else if !status.Instance.StartedByBP && !launch.IsLaunching() {
 				return
 			}
 			profile, err := b.Lookup(launch.Name)

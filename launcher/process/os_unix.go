@@ -28,6 +28,9 @@ func Detach(cmd *exec.Cmd) {
 	cmd.ExtraFiles = make([]*os.File, highest-2) // a nil entry is closed in the child
 }
 
+// MayEndWithCaller is false, since a detached process has a session of its own.
+func MayEndWithCaller() bool { return false }
+
 // Interrupt asks the process to quit. Chromium saves its cookies on SIGINT, and often not on SIGTERM.
 func (id ID) Interrupt() {
 	if id.Alive() {

@@ -1,30 +1,55 @@
 package process
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
 
-// Detach makes cmd outlive bp and its console. Go hands a child no other handles.
+// deepestAncestor bounds a walk up the parents, of which reused pids can make a circle.
+const deepestAncestor = 16
+
+// Detach makes cmd outlive bp, its console and its job. Go hands a child no other handles.
 // It gets a hidden console, since with none each of its own children would open a window.
 func Detach(cmd *exec.Cmd) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
-	if mayLeaveJob() {
-		cmd.SysProcAttr.CreationFlags |= windows.CREATE_BREAKAWAY_FROM_JOB
+	attributes := &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+	// Only the innermost job can be looked at. One that is harmless, as Node.js's is, may be inside one that is not.
+	if !isInNoJob(windows.CurrentProcess()) {
+		attributes.ParentProcess = syscall.Handle(parentOutsideJob())
+		// An SSH session's job lets children go. Asking to leave any other fails the start.
+		if attributes.ParentProcess == 0 && jobLetsGo(windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK) {
+			attributes.CreationFlags |= windows.CREATE_BREAKAWAY_FROM_JOB
+		}
 	}
+	cmd.SysProcAttr = attributes
 }
 
-// mayLeaveJob reports whether bp runs in a job that lets children go. An SSH
-// session's does, and kills those that stay. Asking to leave any other fails the start.
-func mayLeaveJob() bool {
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	err := windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
-	return err == nil && limits.BasicLimitInformation.LimitFlags&windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK != 0
+// HandDown has a detached command inherit handles, and returns their values as it will see them. They
+// are copies in the process that will be its parent, which release closes once the command has started.
+func HandDown(cmd *exec.Cmd, handles []windows.Handle) (inherited []uintptr, release func(), err error) {
+	parent := cmp.Or(windows.Handle(cmd.SysProcAttr.ParentProcess), windows.CurrentProcess())
+	var copies []syscall.Handle
+	release = func() {
+		for _, copied := range copies {
+			// It fails only if the parent has ended, which has closed them too.
+			_ = windows.DuplicateHandle(parent, windows.Handle(copied), 0, nil, 0, false, windows.DUPLICATE_CLOSE_SOURCE)
+		}
+	}
+	for _, handle := range handles {
+		var copied windows.Handle
+		if err := windows.DuplicateHandle(windows.CurrentProcess(), handle, parent, &copied, 0, true, windows.DUPLICATE_SAME_ACCESS); err != nil {
+			release()
+			return nil, nil, os.NewSyscallError("DuplicateHandle", err)
+		}
+		copies, inherited = append(copies, syscall.Handle(copied)), append(inherited, uintptr(copied))
+	}
+	cmd.SysProcAttr.AdditionalInheritedHandles = copies
+	return inherited, release, nil
 }
 
 // Interrupt does nothing: Ctrl-C reaches only the processes of bp's own console.
@@ -42,8 +67,7 @@ func Group(int) int { return 0 }
 
 // Leads reports whether pid is this detached process, or one that it started.
 func (id ID) Leads(pid int) bool {
-	const deepest = 8 // reused pids can make a circle of parents
-	for depth := 0; pid != id.PID && pid != 0 && depth < deepest; depth++ {
+	for depth := 0; pid != id.PID && pid != 0 && depth < deepestAncestor; depth++ {
 		pid = Parent(pid)
 	}
 	return pid == id.PID

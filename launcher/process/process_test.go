@@ -3,6 +3,7 @@ package process_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -10,17 +11,25 @@ import (
 	"bp/launcher/process"
 )
 
+// The child is this program, since Windows has no sleep.
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == "sleep" {
+		time.Sleep(time.Hour)
+	}
+	m.Run()
+}
+
 func TestFactsOfAChild(t *testing.T) {
 	before := time.Now()
-	child := exec.CommandContext(t.Context(), "sleep", "987")
+	child := exec.CommandContext(t.Context(), os.Args[0], "sleep", "987")
 	if err := child.Start(); err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = child.Wait() }()
 	pid := child.Process.Pid
 	id, alive := process.Identify(pid)
-	browsertest.Eventually(t, "its command line", func() bool { return process.CommandLine(pid) == "sleep 987" })
-	if !alive || process.Name(pid) != "sleep" || process.Parent(pid) != os.Getpid() {
+	browsertest.Eventually(t, "its command line", func() bool { return process.CommandLine(pid) == os.Args[0]+" sleep 987" })
+	if !alive || process.Name(pid) != filepath.Base(os.Args[0]) || process.Parent(pid) != os.Getpid() {
 		t.Errorf("alive %v, name %q, parent %d", alive, process.Name(pid), process.Parent(pid))
 	}
 	if !process.StartedAfter(pid, before.Add(-time.Minute)) || process.StartedAfter(pid, time.Now()) {

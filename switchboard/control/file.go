@@ -28,6 +28,8 @@ type Dir string
 type File struct {
 	Process process.ID `json:"process"`
 	Address string     `json:"address"`
+	// Namespaces is where its pid and address hold.
+	Namespaces process.Namespaces `json:"namespaces,omitzero"`
 	// BrowserID is that of the local browser that it keeps, or "" for a remote one.
 	BrowserID string `json:"browser_id,omitempty"`
 	// Port is where it serves other tools, or 0.
@@ -85,6 +87,7 @@ func (d Dir) Listen(file File) (net.Listener, error) {
 		return nil, err
 	}
 	file.Process, _ = process.Identify(os.Getpid())
+	file.Namespaces = process.OwnNamespaces()
 	file.Address, file.CallerSecret, file.KeeperSecret = listener.Addr().String(), rand.Text(), rand.Text()
 	data, err := json.Marshal(file)
 	if err == nil {

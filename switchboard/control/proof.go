@@ -5,12 +5,15 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
+	"fmt"
 	"io"
 	"net"
+	"os"
 	"sync"
 	"time"
 
 	"bp/devtools"
+	"bp/launcher"
 )
 
 // ErrAbsent says that no keeper took the connection, so nothing was sent to one.
@@ -21,7 +24,9 @@ var ErrAbsent = errors.New("its keeper has ended")
 // before the keeper's secret has come back, since anyone may have taken a dead keeper's port.
 func (f File) Dial(ctx context.Context) (net.Conn, error) {
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", f.Address)
-	if err != nil {
+	if errors.Is(err, os.ErrPermission) {
+		return nil, fmt.Errorf("%w, or %w", ErrAbsent, launcher.ErrOtherNetwork)
+	} else if err != nil {
 		return nil, cmp.Or(ctx.Err(), ErrAbsent)
 	}
 	interrupt := context.AfterFunc(ctx, func() { _ = conn.Close() })

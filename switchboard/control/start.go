@@ -91,7 +91,9 @@ func start(ctx context.Context, program string, spec Spec, pipe *launcher.Pipe) 
 	cmd := exec.Command(program, Command, "--", spec.Profile) // the name is for whoever lists processes
 	cmd.Dir, cmd.Env, cmd.Stderr = string(os.PathSeparator), process.Environ(), log
 	process.Detach(cmd)
-	spec.Handles = pipe.HandTo(cmd)
+	if spec.Handles, err = pipe.HandTo(cmd); err != nil {
+		return fmt.Errorf("cannot hand its keeper the pipe: %w", err)
+	}
 	encoded, err := json.Marshal(spec)
 	if err != nil {
 		return err
@@ -126,10 +128,15 @@ func start(ctx context.Context, program string, spec Spec, pipe *launcher.Pipe) 
 // End asks the keeper to end, kills one that will not, and reports whether one was running. A local browser runs on.
 func (d Dir) End(ctx context.Context) (ran bool, err error) {
 	file, ran := d.Running()
+	if ran && file.Namespaces.HasOtherNetwork() { // it only seems not to answer
+		return ran, fmt.Errorf("its keeper is running, but %w", launcher.ErrOtherNetwork)
+	}
 	if ran {
 		asking, cancel := context.WithTimeout(ctx, endPatience)
 		defer cancel()
-		_, _ = file.Ask(asking, endPath, Request[any]{}, nil)
+		if _, err := file.Ask(asking, endPath, Request[any]{}, nil); errors.Is(err, launcher.ErrOtherNetwork) {
+			return ran, fmt.Errorf("its keeper is running, but %w", launcher.ErrOtherNetwork)
+		}
 	}
 	return ran, d.AwaitEnd(ctx, file)
 }
