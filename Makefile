@@ -2,7 +2,7 @@ export BP_TOOLS ?= $(HOME)/.cache/bp-dev
 export CGO_ENABLED = 0
 WITH_TOOLS = PATH="$(BP_TOOLS)/node/bin:$(BP_TOOLS)/bin:$$PATH"
 
-.PHONY: run build test realapp lint cross drill bench install uninstall docs dist picture
+.PHONY: run build test realapp wine lint cross drill bench install uninstall docs dist picture
 
 # Build bp, install a browser if there is none, and run bp with ARGS.
 run: build
@@ -20,6 +20,11 @@ test:
 realapp:
 	@.ci/setup test && .ci/setup realapp
 	go test -count=1 -p 1 -v -tags realapp -run 'JupyterLab|PythonDocs|ThroughSSH|Gitea' ./devtools/page ./cmd/bp/cli ./cmd/bp/mcp
+
+# The Windows build's main job and its system-specific tests, under Wine.
+wine:
+	@.ci/setup wine
+	go test -count=1 -timeout 30m -v -tags wine ./cmd/bp/wine
 
 lint:
 	@.ci/setup lint
