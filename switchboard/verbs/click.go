@@ -20,8 +20,8 @@ func init() {
   bp click 320,240 --modifiers Shift`,
 		Tools: []Tool{{
 			Name: "click", Args: "ref|selector=target! double right modifiers accept prompt_text timeout",
-			Description: "Click a ref (e12), or a selector: CSS with one match, or a point x,y. Actions wait for a page load and reply with the changes; " +
-				"use wait_for for later ones. A confirm or prompt is dismissed unless accept is true.",
+			Description: "Click. Name an element by ref (e12), or by selector: CSS with one match, button \"Save\", or a point x,y. Actions wait for page loads, and reply with the changes so far. " +
+				"They dismiss a confirm or prompt, unless accept is true.",
 		}},
 		New: func() Args { return &click{} },
 	})

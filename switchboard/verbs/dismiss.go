@@ -15,7 +15,7 @@ func init() {
 		Example: "  bp dismiss",
 		Tools: []Tool{{
 			Name: "dialog", Args: "accept prompt_text",
-			Description: "Dismiss or accept a dialog that opened between calls and blocks the tab.",
+			Description: "Dismiss or accept a dialog that blocks the tab.",
 		}},
 		New: func() Args { return &dismiss{} },
 	})

@@ -19,7 +19,7 @@ A JS of - is read from standard input.`,
   bp eval '(await fetch("/api/me")).json()'`,
 		Tools: []Tool{{
 			Name: "evaluate", Args: "script! accept timeout",
-			Description: "Run JavaScript in the page and return the result, as the console does. Promises are awaited and a function is called.",
+			Description: "Run JavaScript in the page, as the console does, and await the result.",
 		}},
 		New: func() Args { return &eval{} },
 	})

@@ -19,7 +19,7 @@ URL may also be the path of a local file. A network error fails. An HTTP error s
   bp open staging.example.com --auth ann < password.txt`,
 		Tools: []Tool{{
 			Name: "navigate", Args: "url! accept timeout",
-			Description: "Load url in your tab (starting the browser if need be), or go through its history. Waits for the page and shows its start.",
+			Description: "Load url in your tab, starting the browser if need be, or go through its history. Shows the page's start.",
 		}},
 		New: func() Args { return &open{} },
 	})

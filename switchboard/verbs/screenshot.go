@@ -24,7 +24,7 @@ func init() {
 		Tools: []Tool{
 			{
 				Name: "screenshot", Args: "full_page annotate ref|selector=in",
-				Description: "A picture of the window, the page or an element, at most 2000 px a side. For looks; page_snapshot is for reading and acting.",
+				Description: "A picture of the window, the page or an element. To read or act, use page_snapshot.",
 			},
 			{Name: "save_file", When: "what=screenshot", Args: "path=file! full_page ref|selector=in timeout"},
 		},

@@ -21,7 +21,7 @@ From then on, the session's actions report how the page has changed.`,
   bp snapshot --in main --page 2`,
 		Tools: []Tool{{
 			Name: "page_snapshot", Args: viewToolArgs,
-			Description: "Read the page as an outline, frames included, with a ref (@e12) on whatever can be acted on. A long one is cut; on a large page use find.",
+			Description: "Read the page as an outline, with a ref (@e12) on whatever can be acted on. On a large page use find.",
 		}},
 		New: func() Args { return &snapshot{viewFlags: viewFlags{Page: 1}} },
 	})
@@ -33,7 +33,7 @@ const viewToolArgs = "in interactive plain urls page full max_elements"
 type viewFlags struct {
 	Interactive bool   `flag:"interactive" short:"i" help:"keep the controls only" hint:"controls only"`
 	In          string `flag:"in" help:"narrow it to this TARGET" hint:"only this ref or selector"`
-	URLs        bool   `flag:"urls" help:"show each link's address" hint:"show link addresses"`
+	URLs        bool   `flag:"urls" help:"show each link's address" hint:"of links"`
 	Page        int    `flag:"page" help:"continue a snapshot that was cut" hint:"continue a cut snapshot"`
 	Full        bool   `flag:"full" help:"lift the cap on size" hint:"never cut"`
 	Plain       bool   `param:"plain" hint:"readable text, no refs"`

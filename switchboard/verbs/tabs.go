@@ -28,7 +28,7 @@ func init() {
   bp tabs --all --json`,
 		Tools: []Tool{{
 			Name: "tabs", When: "action=list", Default: true, Args: "all",
-			Description: "List tabs (* is yours), open one, activate one to work in it, or close one. Other tabs are the user's or another agent's.",
+			Description: "List tabs (* is yours), open, activate (to work in) or close one. Others are the user's or another agent's.",
 		}},
 		New: func() Args { return &tabs{} },
 	})
@@ -42,7 +42,7 @@ const (
 )
 
 type tabs struct {
-	All    bool `flag:"all" help:"cover every running profile" hint:"list every running profile"`
+	All    bool `flag:"all" help:"cover every running profile" hint:"of every profile"`
 	Reveal bool `flag:"reveal" help:"print the passwords and tokens in URLs"`
 }
 

@@ -17,7 +17,7 @@ func init() {
 		Example: "  bp upload e5 report.pdf",
 		Tools: []Tool{{
 			Name: "upload", Args: "ref|selector=target! paths=files! accept",
-			Description: "Give files to a file input or its button. Paths must be under the working directory or your roots.",
+			Description: "Give files, from the working directory or your roots, to a file input or its button.",
 		}},
 		New: func() Args { return &upload{} },
 	})

@@ -69,6 +69,7 @@ const ordersPage = `<title>Orders</title><h1>Orders</h1>
 <p>Order 1042 <button id="cancel" onclick="if (confirm('Use --accept?')) setTimeout(() => note.textContent = 'Cancelled', 50)">Cancel</button></p>
 <a id="export" href="/orders.csv" download>Export</a> <a href="/counter" target="_blank">Counter</a>
 <input id="attach" type="file" aria-label="Attach" onchange="files[0].text().then(text => note.textContent = 'Got ' + text)">
+<table><tr><th>Order<th>Colour<tr><td>1041<td>green</table>
 <p id="note"></p><div style="height: 3000px"></div>`
 
 func serveShop(site *signintest.Site) {

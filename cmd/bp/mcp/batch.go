@@ -2,8 +2,7 @@ package mcp
 
 func batchTools() []tool {
 	return []tool{
-		define("batch", destroys, `Run bp commands in order, quoted as in a shell, until one fails: ["fill e1 'a b'", "check e2", "click e3", "wait --text Done", "find Total"]. `+
-			"Replies with the page's changes once.", batch),
+		define("batch", destroys, `Run bp commands in one call, until one fails: ["fill e1 'a b'", "click e3", "wait --text Done"].`, batch),
 	}
 }
 

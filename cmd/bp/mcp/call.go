@@ -96,7 +96,7 @@ func (c *call) remark(message string) {
 
 // deadline is the argument of the tools that may have to wait long.
 type deadline struct {
-	Timeout float64 `json:"timeout,omitempty" jsonschema:"seconds, default 30"`
+	Timeout float64 `json:"timeout,omitempty" jsonschema:"seconds"`
 }
 
 // limit bounds the rest of the call. One that may launch a browser gets launch_timeout on top of the usual time.

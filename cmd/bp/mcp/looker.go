@@ -19,7 +19,7 @@ type lookerArgs struct {
 	ReportURL string `json:"report_url"`
 	OutDir    string `json:"out_dir,omitempty"`
 	PageSize  int    `json:"page_size,omitempty"`
-	Source    string `json:"source,omitempty" jsonschema:"only this data source"`
+	Source    string `json:"source,omitempty"`
 	Raw       bool   `json:"raw,omitempty" jsonschema:"leave formula-like cells unescaped"`
 }
 

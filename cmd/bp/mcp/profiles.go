@@ -16,8 +16,8 @@ import (
 
 func profileTools() []tool {
 	return []tool{
-		define("browser_profile", adds, "List the profiles (named browsers, each with its own logins), or move this connection to one and start it.", browserProfile),
-		define("browser_status", reads, "Show this connection's profile, its state, the current tab and the signed-in Google accounts. Call it first.", browserStatus),
+		define("browser_profile", adds, "List the profiles, or move this connection to one and start it.", browserProfile),
+		define("browser_status", reads, "Show your profile, its state, your tab and its Google accounts. Call it first.", browserStatus),
 		define("browser_start", adds, "Start the profile's browser. navigate also does.", browserStart),
 		define("browser_stop", destroys, "Close the profile's browser and all its tabs, the user's too. Logins stay. Only when asked.", browserStop),
 	}
@@ -26,7 +26,7 @@ func profileTools() []tool {
 type profileArgs struct {
 	Name       string `json:"name,omitempty"`
 	MakeActive bool   `json:"make_active,omitempty" jsonschema:"also move the user's other tools; only when asked"`
-	Disconnect bool   `json:"disconnect,omitempty" jsonschema:"leave the profile; its browser runs on"`
+	Disconnect bool   `json:"disconnect,omitempty"`
 }
 
 func browserProfile(c *call, args profileArgs) error {
@@ -176,7 +176,7 @@ func (c *call) otherProfiles() (names []string) {
 }
 
 type startArgs struct {
-	Headful *bool `json:"headful,omitempty" jsonschema:"with a window; default as configured"`
+	Headful *bool `json:"headful,omitempty" jsonschema:"with a window"`
 }
 
 func browserStart(c *call, args startArgs) error {

@@ -13,10 +13,10 @@ import (
 
 func signInTools() []tool {
 	return []tool{
-		define("login_begin", adds, "Hand a sign-in to the user: opens url (default: the profile's health page, else Google) in a window, or gives a link to pass on. Returns at once.", loginBegin),
-		define("login_finish", adds, "When the user has signed in: save the login, end the hand-over and confirm it.", loginFinish),
+		define("login_begin", adds, "Hand a sign-in to the user: opens url (default: the profile's health page, else Google) in a window, or gives a link to pass on.", loginBegin),
+		define("login_finish", adds, "When the user has signed in: save the login and confirm it.", loginFinish),
 		askTool(),
-		define("health_check", adds, "Check in a background tab whether the profile is signed in at url (default: its health page).", healthCheck),
+		define("health_check", adds, "Check whether the profile is signed in at url (default: its health page).", healthCheck),
 	}
 }
 

@@ -114,7 +114,7 @@ func schemaOfOffers(offers []offer) *jsonschema.Schema {
 
 func schemaOfArgument(command *verbs.Command, arg argument) *jsonschema.Schema {
 	if arg.param == timeoutName {
-		return &jsonschema.Schema{Type: "number", Description: "seconds, default 30"}
+		return &jsonschema.Schema{Type: "number", Description: "seconds"}
 	}
 	param, ok := command.Param(arg.param)
 	if !ok {
