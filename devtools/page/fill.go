@@ -21,10 +21,11 @@ const (
 // Fill sets a control to a value, and confirms that the control holds it. A list
 // takes an option's label, a checkbox true or false, and a slider a number.
 type Fill struct {
-	Target string
-	Value  string
-	Submit bool // press Enter afterwards
-	Keys   bool // type key by key, for pages that watch the keys
+	Target     string
+	Value      string
+	Submit     bool // press Enter afterwards
+	Keys       bool // type key by key, for pages that watch the keys
+	OnlyToggle bool // refuse anything but a checkbox, radio button or switch
 }
 
 // filling is how the script has begun a Fill.
@@ -72,6 +73,7 @@ func (a Fill) perform(r *run) error {
 		return fmt.Errorf("the value did not land in %s: %s", field.Label, landed.Problem)
 	}
 	r.did("filled %s", field.Label)
+	r.locked(func() { r.outcome.OpenText = !field.Secret })
 	if landed.Shown != "" {
 		r.note("it shows the value as " + quote(landed.Shown))
 	}
@@ -122,7 +124,7 @@ func (r *run) submit(field found) error {
 }
 
 func (a Fill) begin(r *run, what target, begun *filling) (found, error) {
-	how := params{"value": a.Value, "keys": a.Keys, "submit": a.Submit, "patience": r.options.Patience.Milliseconds()}
+	how := params{"value": a.Value, "keys": a.Keys, "submit": a.Submit, "onlyToggle": a.OnlyToggle, "patience": r.options.Patience.Milliseconds()}
 	field, err := r.act(what, "beginFill", how, begun)
 	if err != nil || begun.Input != "frame" {
 		return field, err

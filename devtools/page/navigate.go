@@ -20,7 +20,7 @@ func (a Open) perform(r *run) error {
 		return err
 	}
 	if strings.HasPrefix(strings.ToLower(address), "javascript:") {
-		return fault.Usage.Errorf("a javascript: URL is not a page; use `bp eval`")
+		return fault.Advise(fault.Usage.Errorf("a javascript: URL is not a page"), "use %s", fault.Run("eval"))
 	}
 	if err := r.allow(address); err != nil {
 		return err

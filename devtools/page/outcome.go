@@ -20,6 +20,8 @@ type Outcome struct {
 	Downloads  []Saved     `json:"downloads,omitempty"`
 	Dialogs    []Dialog    `json:"dialogs,omitempty"`
 	Notes      []string    `json:"notes,omitempty"`
+	// OpenText says that the action entered a text, and that the field was no password's.
+	OpenText bool `json:"-"`
 	// Advice holds the remedies that the notes name.
 	Advice []fault.Advice `json:"-"`
 	// Value is the result of an Eval, as JSON. It is nil for undefined.

@@ -14,8 +14,11 @@ import (
 )
 
 const (
-	// DefaultMaxBytes is the size of one part of a snapshot.
-	DefaultMaxBytes = 40_000
+	// DefaultMaxBytes is the size of one part of a snapshot. With its first and last lines
+	// it is under 28,000, since agents' shells cut output that is a little longer.
+	DefaultMaxBytes = 27_000
+	// These bound the first line.
+	maxHeadingTitle, maxHeadingURL = 200, 600
 	// refWidth is counted for every ref, so that parts end at the same lines whatever the numbers.
 	refWidth = 9
 	// readAhead is how far the script reads past the last line wanted. How an
@@ -104,7 +107,7 @@ func (r *run) snapshot(view View) (Snapshot, error) {
 	text.Grow(len(page.Text) + len(lines)*8)
 	indent := 0
 	if !view.Plain {
-		fmt.Fprintf(&text, "page %s %s\n", quote(snapshot.Title), snapshot.URL)
+		fmt.Fprintf(&text, "page %s %s\n", quote(shorten(snapshot.Title, maxHeadingTitle)), shorten(snapshot.URL, maxHeadingURL))
 		indent = 1
 	}
 	writeLines(&text, lines, indent, first)

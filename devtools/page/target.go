@@ -80,8 +80,9 @@ type found struct {
 	Handle  int    `json:"handle"`
 	Shown   bool   `json:"shown"`
 	Hidden  bool   `json:"hidden"`
-	Slot    *int   `json:"slot"`  // it is inside this frame
-	Slots   []int  `json:"slots"` // it may be inside these
+	Secret  bool   `json:"secret"` // it is a password field, as far as a verb that enters text has told
+	Slot    *int   `json:"slot"`   // it is inside this frame
+	Slots   []int  `json:"slots"`  // it may be inside these
 	Matches int    `json:"matches"`
 	Unknown bool   `json:"unknown"`
 	Removed bool   `json:"removed"`

@@ -69,6 +69,7 @@ func (r *run) enterText(text, in, verb string, send func(f *frame, text string) 
 		}
 		return err
 	}
+	r.locked(func() { r.outcome.OpenText = !focus.Secret })
 	r.did("%s %d characters in %s", verb, utf8.RuneCountInString(text), focus.Label)
 	return nil
 }

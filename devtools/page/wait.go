@@ -34,7 +34,7 @@ func (a Wait) perform(r *run) error {
 		{a.Script, "the script to be true", (*run).satisfies},
 	}, func(c condition) bool { return strings.TrimSpace(c.wanted) == "" })
 	if len(conditions) == 0 {
-		return fault.Usage.Errorf("say what to wait for: --text, --url, --selector, --gone or --fn")
+		return fault.Usage.Errorf("there is nothing to wait for")
 	}
 	var met []string
 	for pause := 10 * time.Millisecond; len(met) < len(conditions); {

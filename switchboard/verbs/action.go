@@ -73,6 +73,7 @@ func (c *Call) Act(ctx context.Context, action page.Action, flags ActionFlags) e
 func (c *Call) conclude(ctx context.Context, outcome page.Outcome, err error, flag QuietFlag) error {
 	err = c.reportOutcome(ctx, &outcome, err)
 	c.showChanges(ctx, outcome, err, flag)
+	c.result.OpenText = outcome.OpenText
 	c.Result(actionData{c.Place(), outcome}, "")
 	return err
 }

@@ -3,9 +3,13 @@ package verbs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"bp/internal/fault"
+	"bp/internal/plaintext"
 	"bp/internal/secrets"
 )
 
@@ -22,8 +26,27 @@ type BatchStep struct {
 	Result
 }
 
-// Shown returns the command as it was given, with the secrets in its URLs masked.
-func (s BatchStep) Shown() string { return secrets.Text(s.Line) }
+// Shown returns the command as it was given, with its secrets masked. A text that it
+// was to enter counts as one, unless the page has shown that the field is no password's.
+func (s BatchStep) Shown() string {
+	_, isScript := s.Command.Args.(*eval)
+	at := slices.IndexFunc(s.Command.params, func(param Param) bool { return param.Tag.Get("stdin") != "" })
+	if at < 0 || isScript || s.OpenText {
+		return secrets.Text(s.Line)
+	}
+	words, _ := shellquote.Split(s.Line) // it has been parsed before
+	shown := make([]string, len(words))
+	for i, word := range words {
+		shown[i] = plaintext.ShellWord(word)
+		if slices.ContainsFunc(s.Command.params[at].texts(), func(text *string) bool { return *text == word }) {
+			shown[i] = secrets.Mask
+		}
+	}
+	if !slices.Contains(shown, secrets.Mask) {
+		return secrets.Text(s.Line)
+	}
+	return secrets.Text(strings.Join(shown, " "))
+}
 
 // BatchLines splits a text into commands, one a line. It leaves out empty lines and comments.
 func BatchLines(text string) (lines []string) {

@@ -16,6 +16,8 @@ import (
 const (
 	// maxChangeBytes is the most of a page that an action's report shows.
 	maxChangeBytes = 4000
+	// maxComparedBytes is the largest page that is read again after each action.
+	maxComparedBytes = 40_000
 	// lookTimeout bounds a snapshot that the caller did not ask for.
 	lookTimeout = 5 * time.Second
 )
@@ -59,7 +61,7 @@ func (c *Call) sawPart() {
 
 // sawWhole keeps a snapshot of the whole page, for the next action to be compared with.
 func (c *Call) sawWhole(snapshot page.Snapshot) {
-	seen := sight{tab: c.Tab.ID, document: c.Tab.Document(), tooLarge: snapshot.Next != 0 || len(snapshot.Text) > 2*page.DefaultMaxBytes}
+	seen := sight{tab: c.Tab.ID, document: c.Tab.Document(), tooLarge: snapshot.Next != 0 || len(snapshot.Text) > 2*maxComparedBytes}
 	if !seen.tooLarge {
 		seen.text = snapshot.Text
 	}
@@ -87,7 +89,7 @@ func (c *Call) lookBefore(ctx context.Context, flag QuietFlag) {
 	if !c.wantsChanges(flag) || last.tab == c.Tab.ID && (last.text != "" || last.tooLarge || c.hasNewDocument(last)) {
 		return
 	}
-	if snapshot, err := c.look(ctx, page.View{}); err == nil { // the action says what is wrong
+	if snapshot, err := c.look(ctx, page.View{MaxBytes: maxComparedBytes}); err == nil { // the action says what is wrong
 		c.sawWhole(snapshot)
 	}
 }
@@ -108,7 +110,7 @@ func (c *Call) showChanges(ctx context.Context, outcome page.Outcome, failure er
 	if !isNew && !canCompare {
 		return
 	}
-	var view page.View
+	view := page.View{MaxBytes: maxComparedBytes}
 	if isNew {
 		view.MaxBytes = maxChangeBytes
 	}

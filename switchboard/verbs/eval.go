@@ -56,6 +56,9 @@ func (a *eval) Run(ctx context.Context, c *Call) error {
 	return nil
 }
 
+// maxAgentValue is the most of a script's result that an agent gets.
+const maxAgentValue = 40_000
+
 // valueForAgent never gives an empty or a huge text.
 func valueForAgent(outcome page.Outcome) string {
 	switch value := outcome.ValueText(); {
@@ -63,9 +66,9 @@ func valueForAgent(outcome page.Outcome) string {
 		return "undefined"
 	case value == "":
 		return `""`
-	case len(value) > page.DefaultMaxBytes:
+	case len(value) > maxAgentValue:
 		return fmt.Sprintf("%s\n(cut at %d of %d bytes; have the script return less, or a slice at a time)",
-			strings.ToValidUTF8(value[:page.DefaultMaxBytes], ""), page.DefaultMaxBytes, len(value))
+			strings.ToValidUTF8(value[:maxAgentValue], ""), maxAgentValue, len(value))
 	default:
 		return value
 	}

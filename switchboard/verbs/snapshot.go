@@ -61,7 +61,7 @@ func (c *Call) showView(ctx context.Context, view page.View) error {
 	if err != nil {
 		return err
 	}
-	if view == (page.View{Full: view.Full, Part: 1}) {
+	if view == (page.View{Full: view.Full, Part: 1}) && taken.Next == 0 {
 		c.sawWhole(taken)
 	} else if !view.Plain {
 		c.sawPart()

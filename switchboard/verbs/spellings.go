@@ -58,5 +58,5 @@ type toggle struct {
 }
 
 func (a *toggle) Run(ctx context.Context, c *Call) error {
-	return c.Act(ctx, page.Fill{Target: a.Target, Value: fmt.Sprint(a.On)}, a.ActionFlags)
+	return c.Act(ctx, page.Fill{Target: a.Target, Value: fmt.Sprint(a.On), OnlyToggle: true}, a.ActionFlags)
 }

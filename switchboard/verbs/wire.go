@@ -74,6 +74,9 @@ type Result struct {
 	File  []byte `json:"file,omitempty"`
 	Media string `json:"media,omitempty"`
 
+	// OpenText says that the command entered a text that is no password.
+	OpenText bool `json:"open_text,omitempty"`
+
 	Error *fault.Wire `json:"error,omitempty"`
 }
 

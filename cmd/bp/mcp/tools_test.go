@@ -169,7 +169,7 @@ func TestP11_HugePageIsBounded(t *testing.T) {
 		t.Errorf("navigate replied with %d bytes", len(start))
 	}
 	first := a.does("page_snapshot", nil, "cut here", "page 2")
-	if a.lacks(first, "--page"); len(first) > 41_000 {
+	if a.lacks(first, "--page"); len(first) > 28_000 {
 		t.Errorf("the snapshot has %d bytes", len(first))
 	}
 	last := 0

@@ -21,7 +21,7 @@ const ARIA_FIELDS = "[role=textbox],[role=combobox],[role=slider],[role=spinbutt
  * @property {boolean} [readOnce] the value cannot be read back again later
  */
 
-/** @typedef {{value: string, keys: boolean, submit: boolean, patience: number, framed?: boolean}} FillRequest */
+/** @typedef {{value: string, keys: boolean, submit: boolean, onlyToggle: boolean, patience: number, framed?: boolean}} FillRequest */
 
 /** @type {Shelf<{filling: Filling, value: string, mark: ReturnType<workMark>}>} */
 const fillings = new Shelf();
@@ -59,6 +59,7 @@ function beginFill(el, request) {
   const field = fieldOf(el);
   requireEnabled(field);
   if (!isToggle(field)) {
+    if (request.onlyToggle) throw new Refusal(describe(field) + " is no checkbox, radio button or switch");
     if (field.type === "file") throw new Refusal(describe(field) + " takes files; use upload");
     if (roleOf(field) === "button" && !isDropDown(field)) throw new Refusal(describe(field) + " takes no value; click it");
     // A list that cannot be searched has a read-only field.
@@ -69,7 +70,7 @@ function beginFill(el, request) {
   const mark = workMark();
   const filling = planFilling(field, request);
   // Timers that bp itself has just set are no work of the page's.
-  return { input: filling.input, filling: fillings.put({ filling, value: request.value, mark: filling.input ? workMark() : mark }) };
+  return { input: filling.input, secret: isSecret(field), filling: fillings.put({ filling, value: request.value, mark: filling.input ? workMark() : mark }) };
 }
 
 /** @param {Field} field @param {FillRequest} request @returns {Filling} */

@@ -37,7 +37,7 @@ function watchKeys(forText) {
   const label = asAction(el, {}, () => (el === document.body ? "the page" : describe(el)));
   if (forText && isNativeText(el) && isReadOnly(el) && !isDropDown(el)) return { refusal: label + " is read-only", passing: true };
   const typing = forText ? typings.put(new Typing(el)) : 0;
-  return { label, typing, mac: isMac(), hidden: document.hidden, guard: guards.put(new Guard(el, "none", "")) };
+  return { label, typing, secret: isSecret(el), mac: isMac(), hidden: document.hidden, guard: guards.put(new Guard(el, "none", "")) };
 }
 
 /** Watches what becomes of a text. */
