@@ -15,6 +15,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/devtools"
+	"bp/devtools/dialogs"
 	"bp/devtools/intercept"
 )
 
@@ -108,7 +109,8 @@ func (o loadOptions) rule() intercept.Rule {
 
 func (l *pageLoad) run(ctx context.Context, address string, opts loadOptions) error {
 	l.events = l.tab.Listen("Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed",
-		"Page.domContentEventFired", "Page.navigatedWithinDocument", "Page.frameScheduledNavigation", "Page.javascriptDialogOpening")
+		"Page.domContentEventFired", "Page.navigatedWithinDocument", "Page.frameScheduledNavigation")
+	dialogs.Decline(ctx, l.tab)
 	l.tab.Send(ctx, "Page.enable", nil)
 	l.tab.Send(ctx, "Network.enable", nil)
 	// A cached page says nothing of today.
@@ -239,8 +241,6 @@ func (l *pageLoad) note(ctx context.Context, event devtools.Event) {
 		if delay := time.Duration(e.Delay * float64(time.Second)); e.FrameID == l.frame && delay <= lateTime {
 			l.calmAfter(delay + quietTime)
 		}
-	case "Page.javascriptDialogOpening":
-		l.tab.Send(ctx, "Page.handleJavaScriptDialog", page.NewHandleJavaScriptDialogArgs(e.Type == "beforeunload"))
 	}
 }
 

@@ -44,6 +44,9 @@ func TestEverythingInTheSkillRuns(t *testing.T) {
 			if strings.HasPrefix(command[1], "bp login") { // it waits for Ctrl-C, once it has printed its link
 				command[1] = "mkfifo link; " + command[1] + " >link & read -r line <link; kill $!; wait $!"
 			}
+			if strings.HasPrefix(command[1], "bp ask") { // it waits for a person, once it has printed its link
+				command[1] = "mkfifo asked; " + command[1] + " >asked & read -r line <asked; kill $!; ! wait $!"
+			}
 			script += command[1] + "\n"
 		}
 		shell := exec.CommandContext(t.Context(), "sh", "-c", script)
