@@ -38,9 +38,11 @@ func bindings() []binding {
 	return []binding{
 		{bind("enter", "switch to it", "enter"), profileKeys, inProfiles, withProfile((*model).switchTo), "switch", nil},
 		{bind("s", "start, without switching", "s"), profileKeys, hasProfile, withProfile((*model).start), "start", isStopped},
+		{bind("w", "bring its window forward", "w"), profileKeys, hasProfile, withProfile((*model).showWindow), "window", hasWindow},
 		{bind("x", "stop", "x"), profileKeys, inProfiles, withProfile((*model).stop), "stop", isStoppable},
 		{bind("r", "restart", "r"), profileKeys, hasProfile, withProfile((*model).restart), "restart", needsRestart},
 		{bind("L", "sign in by hand", "L"), profileKeys, hasProfile, withProfile((*model).askForLogin), "login", isSignedOut},
+		{bind("H", "check its login", "H"), profileKeys, hasProfile, withProfile((*model).askForCheck), "", nil},
 
 		{bind("enter", "bring to the front", "enter"), tabKeys, inTabs, withTab((*model).activateTab), "activate", nil},
 		{bind("x", "close", "x"), tabKeys, inTabs, withTab((*model).closeTab), "close", nil},
@@ -51,6 +53,9 @@ func bindings() []binding {
 		{bind("d", "disconnect: none is active", "d"), profileKeys, always, (*model).disconnect, "", nil},
 		{bind("enter", "", "enter"), "", isEmpty, (*model).askForProfile, "make the first profile", nil},
 		{bind("a", "add", "a", "n"), profileKeys, hasConfig, (*model).askForProfile, "add", inProfiles},
+		{bind("E", "edit its note and color", "E"), profileKeys, hasProfile, withProfile((*model).askForEdit), "", nil},
+		{bind("R", "rename", "R"), profileKeys, hasProfile, withProfile((*model).askForNewName), "", nil},
+		{bind("C", "clone", "C"), profileKeys, hasProfile, withProfile((*model).askForClone), "", nil},
 		{bind("D", "remove; its logins stay", "D"), profileKeys, inProfiles, withProfile((*model).remove), "", nil},
 
 		{bind("↓ j", "down", "down", "j", "ctrl+n"), moveKeys, always, moveBy(1), "", nil},
@@ -64,6 +69,7 @@ func bindings() []binding {
 		{bind("/", "filter", "/"), moveKeys, func(m *model) bool { return len(m.profiles.all) > 0 }, (*model).beginFilter, "filter", nil},
 		{bind("esc", "clear a filter or an error", "esc"), moveKeys, always, (*model).back, "", nil},
 
+		{bind("v", "log, or tabs again", "v"), otherKeys, hasProfile, (*model).toggleLog, "log", nil},
 		{bind("e", "edit the config", "e"), otherKeys, always, (*model).editConfig, "edit config", hasFault},
 		{bind("?", "these keys", "?"), otherKeys, always, (*model).showHelp, "keys", nil},
 		{bind("q", "quit; browsers keep running", "q"), otherKeys, always, (*model).quit, "quit", nil},
@@ -71,17 +77,20 @@ func bindings() []binding {
 	}
 }
 
-func always(*model) bool         { return true }
-func hasConfig(m *model) bool    { return m.world.fault == "" }
-func isEmpty(m *model) bool      { return hasConfig(m) && len(m.profiles.all) == 0 }
-func hasProfile(m *model) bool   { return m.selected() != nil }
-func inProfiles(m *model) bool   { return m.focus == profilesPane && hasProfile(m) }
-func inTabs(m *model) bool       { return m.focus == tabsPane && len(m.tabs.shown) > 0 }
-func canEnterTabs(m *model) bool { return m.focus == profilesPane && len(m.tabs.all) > 0 }
+func always(*model) bool       { return true }
+func hasConfig(m *model) bool  { return m.inventory.fault == "" }
+func isEmpty(m *model) bool    { return hasConfig(m) && len(m.profiles.all) == 0 }
+func hasProfile(m *model) bool { return m.selected() != nil }
+func inProfiles(m *model) bool { return m.focus == profilesPane && hasProfile(m) }
+func inTabs(m *model) bool     { return m.focus == tabsPane && len(m.tabs.shown) > 0 }
+func canEnterTabs(m *model) bool {
+	return m.focus == profilesPane && len(m.tabs.all) > 0 && !m.showsLog
+}
 func isValid(m *model) bool      { return m.selected().Err == nil }
 func hasFault(m *model) bool     { return !hasConfig(m) || hasProfile(m) && !isValid(m) }
 func isStopped(m *model) bool    { return m.selected().state == switchboard.Stopped }
 func isStoppable(m *model) bool  { return m.selected().pid != 0 && !m.selected().adopted }
+func hasWindow(m *model) bool    { return m.selected().pid != 0 && !m.selected().headless }
 func needsRestart(m *model) bool { return m.selected().changed != "" }
 
 func isUsable(m *model) bool {

@@ -17,6 +17,8 @@ type box struct {
 	focused       bool
 	// highlight is the line, counted from 1, that is drawn as a bar from edge to edge.
 	highlight int
+	// gutter has, for the first lines, a cell that stands in place of the space at their left.
+	gutter []string
 }
 
 func (b box) draw(t theme) []string {
@@ -38,8 +40,16 @@ func (b box) draw(t theme) []string {
 		if i < len(b.lines) {
 			line = b.lines[i]
 		}
-		if line = " " + fit(line, b.width) + " "; i+1 == b.highlight {
-			line = t.selection.Render(ansi.Strip(line))
+		line = fit(line, b.width) + " "
+		switch hasGutter, isBar := i < len(b.gutter), i+1 == b.highlight; {
+		case hasGutter && isBar:
+			line = b.gutter[i] + t.selection.Render(ansi.Strip(line))
+		case hasGutter:
+			line = b.gutter[i] + line
+		case isBar:
+			line = t.selection.Render(" " + ansi.Strip(line))
+		default:
+			line = " " + line
 		}
 		lines = append(lines, side+line+side)
 	}

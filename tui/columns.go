@@ -13,6 +13,8 @@ type column struct {
 	title string
 	// least keeps the table still while values come and go, and most keeps one value from taking it over.
 	least, most int
+	// cutTo, if set, is the width to which its values are cut before any column goes.
+	cutTo int
 	// need decides which columns stay in a narrow pane: the lowest goes first.
 	need  int
 	right bool
@@ -21,13 +23,16 @@ type column struct {
 
 func profileColumns() []column {
 	return []column{
-		{title: "NAME", least: 6, most: 28, need: 9, cell: nameCell},
-		{title: "STATE", least: 13, most: 13, need: 8, cell: stateCell},
-		{title: "PORT", least: 4, most: 5, need: 5, cell: portCell},
+		{title: "NAME", least: 6, most: 28, cutTo: 12, need: 10, cell: nameCell},
+		{title: "STATE", least: 13, most: 13, need: 9, cell: stateCell},
+		{title: "PORT", least: 4, most: 5, need: 3, cell: portCell},
 		{title: "BROWSER", least: 8, most: 14, need: 1, cell: func(m *model, p *profile) (string, lipgloss.Style) { return safe(p.browser), m.quietUnlessRunning(p) }},
-		{title: "MODE", least: 8, most: 8, need: 3, cell: modeCell},
-		{title: "LOGIN", most: 32, need: 6, cell: loginCell},
-		{title: "TABS", least: 4, most: 5, need: 7, right: true, cell: tabsCell},
+		{title: "MODE", least: 8, most: 8, need: 2, cell: modeCell},
+		{title: "LOGIN", most: 44, cutTo: 16, need: 7, cell: loginCell},
+		{title: "TABS", least: 4, most: 5, need: 8, right: true, cell: tabsCell},
+		{title: "MEMORY", most: 8, need: 4, right: true, cell: func(m *model, p *profile) (string, lipgloss.Style) { return p.memory, m.theme.plain }},
+		{title: "USED BY", most: 30, cutTo: 12, need: 5, cell: clientsCell},
+		{title: "NOTE", most: 200, cutTo: 12, need: 6, cell: func(m *model, p *profile) (string, lipgloss.Style) { return safe(p.Note), m.quietUnlessRunning(p) }},
 	}
 }
 
@@ -39,10 +44,10 @@ func (m *model) quietUnlessRunning(p *profile) lipgloss.Style {
 }
 
 func nameCell(m *model, p *profile) (string, lipgloss.Style) {
-	if p.Name == m.world.active || p == m.tabsOf {
-		return safe(homely(p.Name)), m.theme.strong
+	if p.Name == m.inventory.active || p == m.tabsOf {
+		return safe(tildePath(p.Name)), m.theme.strong
 	}
-	return safe(homely(p.Name)), m.theme.plain
+	return safe(tildePath(p.Name)), m.theme.plain
 }
 
 func stateCell(m *model, p *profile) (string, lipgloss.Style) {

@@ -34,11 +34,8 @@ func (m *model) askForProfile() tea.Cmd {
 }
 
 func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, error) {
-	if err := config.CheckName(name); err != nil {
+	if err := m.checkNewName(name); err != nil {
 		return nil, err
-	}
-	if m.world.board != nil && m.world.board.Config.Find(name) != nil {
-		return nil, fmt.Errorf("%q already exists; choose another name", name)
 	}
 	var members []config.Member
 	if browser != automatic {
@@ -47,38 +44,24 @@ func (m *model) add(name, browser, window string, thenSwitch bool) (tea.Cmd, err
 	if window != automatic {
 		members = append(members, config.Member{Name: "headless", Value: window == "headless"})
 	}
-	var after survey
-	return m.begin(job{
-		do: func(ctx context.Context, board *switchboard.Board) (string, error) {
-			board, err := manage.Add(ctx, board, name, members...)
-			if err != nil {
-				return "", err
-			}
-			after = takeSurvey(m.options, survey{})
-			return fmt.Sprintf("Added %s, on port %d.", name, board.Config.Find(name).Port), nil
-		},
-		then: func(err error) tea.Cmd {
-			if err != nil {
-				return nil
-			}
-			m.surveys++
-			after.number, m.focus = m.surveys, profilesPane
-			m.profiles.setQuery("")
-			m.applySurvey(after)
-			found := m.profiles.selectKey(name)
-			if m.syncTabs(); found && thenSwitch {
-				return m.switchTo(m.selected())
-			}
-			return nil
-		},
-	}), nil
+	var next func(*profile) tea.Cmd
+	if thenSwitch {
+		next = m.switchTo
+	}
+	return m.beginThenSelect(job{do: func(ctx context.Context, board *switchboard.Board) (string, error) {
+		board, err := manage.Add(ctx, board, name, members...)
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("Added %s, on port %d.", name, board.Config.Find(name).Port), nil
+	}}, name, next), nil
 }
 
 // remove keeps the data. Deleting logins is left to the command line, where it takes more than two keys.
 func (m *model) remove(p *profile) tea.Cmd {
 	name, text := p.Name, "It leaves the config."
 	if p.DataDir != "" {
-		text += " Its logins stay in " + homely(p.DataDir) + "."
+		text += " Its logins stay in " + tildePath(p.DataDir) + "."
 	}
 	j := job{do: func(ctx context.Context, board *switchboard.Board) (string, error) {
 		configured, err := board.Lookup(name)
@@ -120,5 +103,5 @@ func (m *model) afterEditor(closed editorClosed) tea.Cmd {
 	if closed.err != nil {
 		m.complain(fmt.Errorf("the editor failed (%w); check VISUAL and EDITOR", closed.err))
 	}
-	return tea.Batch(m.resurvey(), tea.EnableMouseCellMotion) // bubbletea leaves the mouse off
+	return tea.Batch(m.reloadInventory(), tea.EnableMouseCellMotion) // bubbletea leaves the mouse off
 }

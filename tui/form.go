@@ -11,6 +11,7 @@ import (
 // form asks for a few values. It stays open, with the reason, if submit refuses them.
 type form struct {
 	title, verb string
+	text        string // shown below the fields
 	fields      []field
 	submit      func(values []string) (tea.Cmd, error)
 
@@ -77,6 +78,8 @@ func (f *form) view(t theme, width, _ int) box {
 	}
 	if f.refusal != nil {
 		lines = append(append(lines, ""), wrap(sentence(f.refusal.Error()), width, t.bad)...)
+	} else if f.text != "" {
+		lines = append(append(lines, ""), wrap(f.text, width, t.faint)...)
 	}
 	return box{title: f.title, lines: append(lines, "", t.hints(f.hints())), width: width}
 }

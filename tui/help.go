@@ -35,7 +35,7 @@ func (h *help) view(t theme, width, height int) box {
 		return lines
 	}
 	gap := []string{""}
-	left, right := slices.Concat(group(profileKeys), gap, group(tabKeys)), slices.Concat(group(moveKeys), gap, group(otherKeys))
+	left, right := group(profileKeys), slices.Concat(group(tabKeys), gap, group(moveKeys), gap, group(otherKeys))
 	b := box{title: "Keys", lines: slices.Concat(left, gap, right), width: min(width, columnWidth)}
 	if width >= 2*columnWidth {
 		b.lines, b.width = beside(left, right, columnWidth), 2*columnWidth

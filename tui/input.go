@@ -18,6 +18,12 @@ type input struct {
 	at   int
 }
 
+// inputOf has the cursor at the end of the text.
+func inputOf(text string) (in input) {
+	in.insert([]rune(text))
+	return in
+}
+
 func (in *input) String() string { return string(in.text) }
 
 func (in *input) insert(runes []rune) {

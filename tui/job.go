@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -23,6 +24,8 @@ type job struct {
 	on *profile
 	// busy, if set, replaces the profile's state until the job ends, and keeps other such jobs off it.
 	busy string
+	// timeout, if set, replaces jobTimeout.
+	timeout time.Duration
 	// do must not touch the model. It returns what to tell the user.
 	do func(ctx context.Context, board *switchboard.Board) (string, error)
 	// then may change the model once do has returned.
@@ -33,8 +36,8 @@ type outcome struct {
 	job
 	said string
 	err  error
-	// found is a look taken after the job, so that its row changes in the same frame as its message.
-	found *look
+	// found is a probe taken after the job, so that its row changes in the same frame as its message.
+	found *probe
 }
 
 func (m *model) begin(j job) tea.Cmd {
@@ -67,13 +70,13 @@ func (j job) run(ctx context.Context, options Options, name string) outcome {
 	if err != nil {
 		return outcome{job: j, err: err}
 	}
-	timed, cancel := context.WithTimeout(ctx, jobTimeout+board.Config.LaunchTimeout)
+	timed, cancel := context.WithTimeout(ctx, cmp.Or(j.timeout, jobTimeout)+board.Config.LaunchTimeout)
 	defer cancel()
 	board.ReviveServer(timed)
 	done := outcome{job: j}
 	done.said, done.err = j.do(timed, board)
 	if p := board.Config.Find(name); p != nil && done.err == nil {
-		done.found = new(lookAt(ctx, board, p))
+		done.found = new(probeProfile(ctx, board, p, extras{}))
 	}
 	mu.Lock()
 	defer mu.Unlock()
@@ -93,9 +96,13 @@ func (m *model) finish(done outcome) tea.Cmd {
 	case p == nil:
 		m.complain(done.err)
 	default:
-		if p.failure, m.message = done.err.Error(), (message{}); p != m.selected() {
+		p.failure, m.message = done.err.Error(), message{}
+		if !slices.Contains(m.profiles.all, p) { // it was renamed, so no pane can show this
+			m.complain(done.err)
+		} else if p != m.selected() {
 			m.complain(errors.New(p.Name + " failed; select it to see why"))
 		}
+		m.showsLog = false // it would hide the failure
 	}
 	if p := done.on; p != nil {
 		if done.busy != "" {
@@ -103,14 +110,14 @@ func (m *model) finish(done outcome) tea.Cmd {
 		}
 		if p.outdate(); done.found != nil {
 			done.found.of, done.found.epoch = p, p.epoch
-			m.applyLooks([]look{*done.found})
+			m.applyProbes([]probe{*done.found})
 		}
 	}
 	// A failure on the way out is shown, so that nobody leaves believing in a switch that did not happen.
 	if m.quitting = m.quitting && done.err == nil; m.quitting && m.jobs == 0 {
 		return tea.Quit
 	}
-	return tea.Batch(next, m.resurvey())
+	return tea.Batch(next, m.reloadInventory())
 }
 
 // quit lets the jobs finish first, unless it is asked twice.
@@ -122,14 +129,14 @@ func (m *model) quit() tea.Cmd {
 	return nil
 }
 
-// turns makes the last switch that was asked for win, though an earlier one may take longer to start.
-type turns struct {
+// switchOrder makes the last switch that was asked for win, though an earlier one may take longer to start.
+type switchOrder struct {
 	mu   sync.Mutex
 	last atomic.Int64
 }
 
 // take returns a function that runs its argument, unless a later turn has been taken by then.
-func (t *turns) take() func(func() (string, error)) (string, error) {
+func (t *switchOrder) take() func(func() (string, error)) (string, error) {
 	mine := t.last.Add(1)
 	return func(do func() (string, error)) (string, error) {
 		t.mu.Lock()

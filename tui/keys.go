@@ -10,7 +10,7 @@ func (m *model) onKeys(msg tea.KeyMsg) tea.Cmd {
 	if msg.Paste {
 		return m.onKey(msg)
 	}
-	if report, ok := m.mendMouse(msg); ok {
+	if report, ok := m.joinMouseReport(msg); ok {
 		return report
 	}
 	var cmds []tea.Cmd
@@ -57,8 +57,7 @@ func (m *model) onKey(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (m *model) beginFilter() tea.Cmd {
-	m.filter = &input{}
-	m.filter.insert([]rune(m.focused().query()))
+	m.filter = new(inputOf(m.focused().query()))
 	return nil
 }
 
@@ -80,13 +79,15 @@ func (m *model) onFilterKey(msg tea.KeyMsg) tea.Cmd {
 	return m.afterMove()
 }
 
-// back undoes one thing: the wish to quit, an error on show, the filter, or the move to the tabs.
+// back undoes one thing: the wish to quit, an error on show, the log, the filter, or the move to the tabs.
 func (m *model) back() tea.Cmd {
 	switch p := m.selected(); {
 	case m.quitting:
 		m.quitting = false
 	case p != nil && p.failure != "":
 		p.failure = ""
+	case m.showsLog:
+		m.showsLog = false
 	case m.focused().query() != "":
 		m.focused().setQuery("")
 	default:

@@ -2,23 +2,24 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"strings"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
 
 	"bp/devtools"
+	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/signin"
 )
 
 func loginCell(m *model, p *profile) (string, lipgloss.Style) {
-	where := " " + p.health.Age(time.Now()) + " " + safe(p.health.Site())
+	where := " " + p.healthAge + " " + safe(p.health.Site())
 	switch p.health.Status {
 	case "":
 		return "", m.theme.plain
@@ -30,11 +31,38 @@ func loginCell(m *model, p *profile) (string, lipgloss.Style) {
 	return "! " + p.health.Status.Words() + where, m.theme.warning
 }
 
-func describeHealth(last signin.Result) string {
+func describeHealth(last signin.Result, age string) string {
 	if last.Status == "" {
 		return ""
 	}
-	return last.Time.Local().Format("Jan 2 15:04") + ", " + last.Site() + ", " + last.Status.Words() + ": " + last.Reason
+	return last.Status.Words() + " at " + last.Site() + ", " + age + " ago: " + last.Reason
+}
+
+// askForCheck asks for a page only if the profile's "health" member names none.
+func (m *model) askForCheck(p *profile) tea.Cmd {
+	if p.Health != nil && p.Health.URL != "" {
+		return m.check(p, signin.Check{})
+	}
+	m.dialog = &form{
+		title: "Check the login of " + p.Name, verb: "check",
+		text:   "Name a page, and a text on it that only a signed-in person sees.",
+		fields: []field{{label: "URL", text: inputOf(p.health.URL)}, {label: "Text"}},
+		submit: func(values []string) (tea.Cmd, error) {
+			address, err := switchboard.WebAddress(values[0])
+			if err != nil {
+				return nil, err
+			}
+			return m.check(p, signin.Check{URL: address, Expect: values[1]}), nil
+		},
+	}
+	return nil
+}
+
+func (m *model) check(p *profile, check signin.Check) tea.Cmd {
+	return m.begin(job{on: p, busy: "checking", do: profileWork(p.Name, func(ctx context.Context, board *switchboard.Board, p *config.Profile) (string, error) {
+		result, err := check.Run(ctx, board.Placing(devtools.Minimized), p)
+		return p.Name + ": " + result.Status.Words() + " at " + result.Site() + "; " + result.Reason + ".", err
+	})})
 }
 
 func isSignedOut(m *model) bool { return m.selected().health.Status == signin.SignedOut }
@@ -84,5 +112,5 @@ func (m *model) afterLogin(ended loginEnded) tea.Cmd {
 		m.say(ended.said)
 	}
 	ended.of.outdate()
-	return tea.Batch(m.resurvey(), tea.EnableMouseCellMotion)
+	return tea.Batch(m.reloadInventory(), tea.EnableMouseCellMotion)
 }

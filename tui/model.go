@@ -23,12 +23,16 @@ type model struct {
 	theme   theme
 	keys    []binding
 
-	world    survey
-	surveys  int // how many were begun
-	looks    chan look
-	profiles list[*profile]
-	tabs     list[tab]
-	tabsOf   *profile
+	inventory   inventory
+	inventories int // how many were begun
+	probes      chan probe
+	profiles    list[*profile]
+	tabs        list[tab]
+	tabsOf      *profile
+
+	log        logTail
+	readingLog bool
+	showsLog   bool // in place of the tabs
 
 	width, height int
 	focus         pane
@@ -39,7 +43,7 @@ type model struct {
 	tornReport    bool
 
 	jobs     int
-	switches turns
+	switches switchOrder
 	spinner  spinner.Model
 	quitting bool
 
@@ -58,12 +62,12 @@ const messageLife = 6 * time.Second
 func newModel(ctx context.Context, options Options, theme theme) *model {
 	m := &model{
 		ctx: ctx, options: options, theme: theme, keys: bindings(),
-		looks: make(chan look, 256), spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)),
+		probes: make(chan probe, 256), spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)),
 	}
-	m.applySurvey(takeSurvey(options, survey{}))
-	m.profiles.selectKey(m.world.active)
-	if options.Profile != "" && m.world.board != nil {
-		if chosen, err := m.world.board.Lookup(options.Profile); err != nil {
+	m.applyInventory(readInventory(options, inventory{}))
+	m.profiles.selectKey(m.inventory.active)
+	if options.Profile != "" && m.inventory.board != nil {
+		if chosen, err := m.inventory.board.Lookup(options.Profile); err != nil {
 			m.complain(err)
 		} else {
 			m.profiles.selectKey(chosen.Name)
@@ -74,7 +78,7 @@ func newModel(ctx context.Context, options Options, theme theme) *model {
 }
 
 func (m *model) Init() tea.Cmd {
-	return tea.Batch(m.lookAtDue(len(m.profiles.all)), m.awaitLooks, nextBeat())
+	return tea.Batch(m.probeDue(len(m.profiles.all)), m.awaitProbes, nextTick())
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -83,18 +87,21 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = cmp.Or(msg.Width, 80), cmp.Or(msg.Height, 24) // a serial line has no size
+		cmd = m.readLog()
 	case tea.KeyMsg:
 		cmd = m.onKeys(msg)
 	case tea.MouseMsg:
 		cmd = m.onMouse(msg)
-	case beat:
-		changed, cmd = m.expireMessage(), tea.Batch(m.resurvey(), nextBeat())
-	case survey:
-		changed = m.applySurvey(msg)
-		cmd = m.lookAtDue(looksPerBeat)
-	case []look:
-		changed = m.applyLooks(msg)
-		cmd = tea.Batch(m.awaitLooks, m.lookAtDue(0))
+	case tick:
+		changed, cmd = m.expireMessage(), tea.Batch(m.reloadInventory(), m.readLog(), nextTick())
+	case inventory:
+		changed = m.applyInventory(msg)
+		cmd = m.probeDue(probesPerTick)
+	case []probe:
+		changed = m.applyProbes(msg)
+		cmd = tea.Batch(m.awaitProbes, m.probeDue(0))
+	case logTail:
+		changed, cmd = m.applyLog(msg)
 	case outcome:
 		cmd = m.finish(msg)
 	case editorReady:
@@ -167,5 +174,5 @@ func (m *model) afterMove() tea.Cmd {
 		return nil
 	}
 	m.syncTabs()
-	return m.lookAtDue(0)
+	return tea.Batch(m.probeDue(0), m.readLog())
 }

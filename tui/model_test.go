@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"bp/devtools"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 )
 
 // These tests feed the model messages and drop its commands, so no browser is ever asked.
@@ -39,11 +41,11 @@ func modelOf(t testing.TB, paths config.Paths, width, height int) *model {
 
 // found tells the model that the selected profile runs with tabs of these titles, which are also their ids.
 func (m *model) found(titles ...string) {
-	seen := look{of: m.selected(), epoch: m.selected().epoch, facts: facts{state: switchboard.Running}}
+	seen := probe{of: m.selected(), epoch: m.selected().epoch, facts: facts{state: switchboard.Running}}
 	for _, title := range titles {
 		seen.tabs = append(seen.tabs, newTab(devtools.Target{ID: title, Title: title, URL: "https://example.com/" + title}))
 	}
-	m.Update([]look{seen})
+	m.Update([]probe{seen})
 }
 
 func (m *model) press(keys string) {
@@ -69,7 +71,7 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 			"resize": func(t *rapid.T) {
 				m.Update(tea.WindowSizeMsg{Width: rapid.IntRange(leastWidth, 250).Draw(t, "width"), Height: rapid.IntRange(leastHeight, 60).Draw(t, "height")})
 			},
-			"letter": func(t *rapid.T) { m.press(string(rapid.RuneFrom([]rune("jkgGl/?aoxDsq日")).Draw(t, "letter"))) },
+			"letter": func(t *rapid.T) { m.press(string(rapid.RuneFrom([]rune("jkgGl/?aoxDsqvRCEHw日")).Draw(t, "letter"))) },
 			"key":    func(t *rapid.T) { m.Update(tea.KeyMsg{Type: rapid.SampledFrom(named).Draw(t, "key")}) },
 			"paste": func(t *rapid.T) {
 				m.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(title.Draw(t, "text")), Paste: true})
@@ -123,6 +125,33 @@ func TestTheCursorStaysOnItsTab(t *testing.T) {
 	}
 }
 
+func TestD4_NoTabClosesWhileOneOpens(t *testing.T) {
+	m := modelOf(t, homeWith(t, 1), 80, 24)
+	m.found("old")
+	m.press("lo")
+	m.Update(tea.KeyMsg{Type: tea.KeyEnter})
+	if m.press("x"); m.selected().closing["old"] {
+		t.Error("x closed the old tab while the new one was opening")
+	}
+}
+
+func TestD4_DetailsAndTabsShareEveryScreen(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {160, 45}} {
+		m := modelOf(t, homeWith(t, 3), size[0], size[1])
+		m.found("inbox")
+		p := m.selected()
+		p.Note, p.memory = "Ada \x1b[2J", "321 MB"
+		p.clients = []control.Client{{Kind: control.Session, Name: "agent7", Tabs: []string{"inbox"}}, {Kind: control.CDP, Name: "node", PID: 12, Tabs: []string{"inbox"}}}
+		p.holders = tabHolders(p.clients)
+		frame := m.View()
+		for _, want := range []string{`note +Ada \S+2J`, `used by +session agent7`, `node \(pid 12\)`, `browser +321 MB`, `inbox .* ◂ agent7`} {
+			if !regexp.MustCompile(want).MatchString(ansi.Strip(frame)) || strings.Contains(frame, "\x1b[2J") {
+				t.Errorf("at %v, want %s and no controls in:\n%s", size, want, frame)
+			}
+		}
+	}
+}
+
 func TestPastedTextIsNoCommand(t *testing.T) {
 	m := modelOf(t, homeWith(t, 1), 80, 24)
 	m.found("a")
@@ -135,13 +164,13 @@ func TestPastedTextIsNoCommand(t *testing.T) {
 	}
 }
 
-func TestALateLookDoesNotUndoAJob(t *testing.T) {
+func TestALateProbeDoesNotUndoAJob(t *testing.T) {
 	m := modelOf(t, homeWith(t, 1), 80, 24)
 	p := m.selected()
-	late := look{of: p, epoch: p.epoch, facts: facts{state: switchboard.Stopped}}
+	late := probe{of: p, epoch: p.epoch, facts: facts{state: switchboard.Stopped}}
 	m.press("s")
-	m.Update(outcome{job: job{on: p, busy: "starting"}, found: &look{facts: facts{state: switchboard.Running}}})
-	if m.Update([]look{late}); p.state != switchboard.Running {
+	m.Update(outcome{job: job{on: p, busy: "starting"}, found: &probe{facts: facts{state: switchboard.Running}}})
+	if m.Update([]probe{late}); p.state != switchboard.Running {
 		t.Errorf("the state went back to %s", p.state)
 	}
 }
@@ -160,8 +189,8 @@ func TestAnIdleScreenIsNotRedrawn(t *testing.T) {
 	m := modelOf(t, paths, 80, 24)
 	m.found("a")
 	m.View()
-	m.Update(beat{})
-	m.Update(m.resurvey()())
+	m.Update(tick{})
+	m.Update(m.reloadInventory()())
 	if m.found("a"); m.frame == "" {
 		t.Error("the frame was dropped though nothing changed")
 	}
@@ -170,8 +199,8 @@ func TestAnIdleScreenIsNotRedrawn(t *testing.T) {
 	}
 	p2 := m.profiles.all[4]
 	epoch := p2.epoch
-	if m.Update(m.resurvey()()); p2.epoch == epoch {
-		t.Error("a change in a profile's state folder did not prompt a look")
+	if m.Update(m.reloadInventory()()); p2.epoch == epoch {
+		t.Error("a change in a profile's state folder did not prompt a probe")
 	}
 }
 

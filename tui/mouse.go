@@ -63,9 +63,9 @@ func (m *model) onMouse(msg tea.MouseMsg) tea.Cmd {
 	return tea.Batch(moved, m.onKey(tea.KeyMsg{Type: tea.KeyEnter}))
 }
 
-// mendMouse deals with a mouse report that bubbletea has torn at the end of its read buffer, as a
+// joinMouseReport deals with a mouse report that bubbletea has torn at the end of its read buffer, as a
 // quick scroll makes it do. The pieces arrive as Alt-[ and "<65;10;5M", and must not pass for keys.
-func (m *model) mendMouse(msg tea.KeyMsg) (cmd tea.Cmd, wasPiece bool) {
+func (m *model) joinMouseReport(msg tea.KeyMsg) (cmd tea.Cmd, wasPiece bool) {
 	afterStart := m.tornReport
 	if m.tornReport = msg.String() == "alt+["; m.tornReport {
 		return nil, true

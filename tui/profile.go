@@ -9,6 +9,7 @@ import (
 	"bp/internal/secrets"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 	"bp/switchboard/signin"
 )
 
@@ -16,40 +17,48 @@ import (
 type profile struct {
 	*config.Profile
 	facts
-	tabs []tab
+	tabs    []tab
+	clients []control.Client
+	holders map[string]string // by tab id
 
 	// busy names the work that has it, such as "starting". failure is why the last work failed.
 	busy      string
 	failure   string
 	closing   map[string]bool
-	wantedTab string // to be selected as soon as a look finds it
+	opening   int    // how many tabs are on their way
+	wantedTab string // to be selected as soon as a probe finds it
 
-	stamp   time.Time // of its state folder
-	due     time.Time // of the next look; zero is at once
-	looking bool
-	epoch   int // a look from an earlier epoch is out of date
+	stamp time.Time // of its state folder
+	due   time.Time // of the next probe; zero is at once
+	// Clients and memory cost more to find out, so not every probe asks.
+	clientsDue, memoryDue time.Time
+	probing               bool
+	epoch                 int // a probe from an earlier epoch is out of date
 }
 
-// facts is what a look found. The screen is redrawn only when they differ.
+// facts is what a probe found. The screen is redrawn only when they differ.
 type facts struct {
-	state    switchboard.State // empty before the first look
-	problem  string
-	endpoint string
-	browser  string
-	product  string
-	headless bool
-	pid      int
-	adopted  bool          // someone else started it
-	health   signin.Result // the last check, if there was one
-	changed  string        // the members that a restart would apply
+	state     switchboard.State // empty before the first probe
+	problem   string
+	endpoint  string
+	browser   string
+	product   string
+	headless  bool
+	pid       int
+	adopted   bool          // someone else started it
+	health    signin.Result // the last check, if there was one
+	healthAge string
+	memory    string
+	changed   string // the members that a restart would apply
 }
 
 func (p *profile) key() string      { return p.Name }
-func (p *profile) haystack() string { return strings.ToLower(p.Name) }
+func (p *profile) haystack() string { return strings.ToLower(p.Name + " " + p.Note) }
 
-// outdate asks for a look at once, and disowns any that is under way.
+// outdate asks for a probe at once, and disowns any that is under way.
 func (p *profile) outdate() {
-	p.epoch, p.due, p.looking = p.epoch+1, time.Time{}, false
+	p.epoch, p.due, p.probing = p.epoch+1, time.Time{}, false
+	p.clientsDue = time.Time{}
 }
 
 // tab is a row of the tabs pane. Its title and address are safe to show.

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"image"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"bp/switchboard/config"
 )
 
 const (
@@ -43,8 +40,6 @@ func (m *model) table() table {
 	return sized
 }
 
-func (m *model) tableWidth() int { return m.table().width() }
-
 func (t table) width() int {
 	width := markWidth - columnGap
 	for _, c := range t {
@@ -53,15 +48,19 @@ func (t table) width() int {
 	return width
 }
 
-// fitTo first shortens long names, then drops columns, and gives the names back what is left.
+// fitTo first shortens the columns that may be cut, then drops columns, and gives back what is left over.
 func (t table) fitTo(width int) table {
-	const shortName = 12
-	t[0].width = min(t[0].width, shortName)
+	wanted := map[string]int{}
+	for i, c := range t {
+		wanted[c.title], t[i].width = c.width, min(c.width, cmp.Or(c.cutTo, c.width))
+	}
 	for t.width() > width && len(t) > 2 {
 		least := slices.MinFunc(t, func(a, b sizedColumn) int { return cmp.Compare(a.need, b.need) })
 		t = slices.DeleteFunc(t, func(c sizedColumn) bool { return c.title == least.title })
 	}
-	t[0].width = max(len(t[0].title), min(t[0].width+width-t.width(), t[0].most))
+	for i, c := range t {
+		t[i].width = max(len(c.title), min(c.width+width-t.width(), wanted[c.title]))
+	}
 	return t
 }
 
@@ -82,9 +81,10 @@ func (m *model) profilesBox(area image.Rectangle) box {
 	b.title, b.footer, b.focused = "Profiles", position(&m.profiles), m.focus == profilesPane
 	columns := m.table().fitTo(b.width)
 	b.lines = []string{columns.line(" ", func(c column) (string, func(...string) string) { return c.title, t.faint.Render })}
+	b.gutter = []string{" "}
 	for _, p := range m.profiles.window(b.height - 1) {
 		mark := " "
-		if p.Name == m.world.active {
+		if p.Name == m.inventory.active {
 			mark = t.key.Render("*")
 		} else if p == m.tabsOf && !b.focused {
 			mark = "›"
@@ -93,6 +93,7 @@ func (m *model) profilesBox(area image.Rectangle) box {
 			text, style := c.cell(m, p)
 			return text, style.Render
 		}))
+		b.gutter = append(b.gutter, t.swatch(p.Color))
 		if p == m.tabsOf && b.focused {
 			b.highlight = len(b.lines)
 		}
@@ -113,37 +114,4 @@ func position[T item](l *list[T]) string {
 		return "/" + l.filter + " · " + where
 	}
 	return where
-}
-
-const detailLines = 4
-
-func (m *model) detailsBox(area image.Rectangle) box {
-	b, p := boxIn(area), m.selected()
-	if p == nil {
-		return b
-	}
-	b.title = homely(p.Name)
-	const labelWidth = 9
-	for _, detail := range details(p) {
-		if value := safe(detail[1]); value != "" {
-			if over := ansi.StringWidth(value) - (b.width - labelWidth); over > 0 && detail[0] == "data" {
-				value = ansi.TruncateLeft(value, over+1, "…") // a path's end says most
-			}
-			b.lines = append(b.lines, m.theme.faint.Render(fit(detail[0], labelWidth))+value)
-		}
-	}
-	return b
-}
-
-func details(p *profile) [][2]string {
-	var process, data string
-	if p.adopted {
-		process = strconv.Itoa(p.pid) + ", not started by bp"
-	} else if p.pid != 0 {
-		process = strconv.Itoa(p.pid)
-	}
-	if data = homely(p.DataDir); p.Keep != config.KeepAll && !p.IsRemote() && p.Err == nil {
-		data = "temporary; keeps " + string(p.Keep)
-	}
-	return [][2]string{{"CDP", p.endpoint}, {"login", describeHealth(p.health)}, {"ssh", p.SSH}, {"version", p.product}, {"pid", process}, {"data", data}}
 }

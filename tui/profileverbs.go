@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -113,19 +114,40 @@ func (m *model) restart(p *profile) tea.Cmd {
 
 // confirmIfRunning asks before a job that closes a browser's tabs.
 func (m *model) confirmIfRunning(p *profile, verb string, j job) tea.Cmd {
-	if p.IsRemote() || p.adopted || p.state == switchboard.Stopped || p.busy != "" {
+	isOwn := !p.IsRemote() && !p.adopted && p.state != switchboard.Stopped
+	if !isOwn && len(p.clients) == 0 || p.busy != "" {
 		return m.begin(j)
 	}
 	logins := "Its logins stay."
-	if p.Keep == config.KeepNothing {
+	if p.Keep == config.KeepNothing || p.Temp {
 		logins = "It is a throwaway, so its logins go too."
 	}
-	m.dialog = &question{
-		title: verb + " " + p.Name + "?", verb: verb,
-		text: fmt.Sprintf("This closes %s, and cuts off any tool that is using it. %s", count(len(p.tabs), "tab"), logins),
-		yes:  func() tea.Cmd { return m.begin(j) },
+	text := fmt.Sprintf("This closes %s. %s", count(len(p.tabs), "tab"), logins)
+	if !isOwn {
+		text = "bp did not start this browser, and leaves it running."
 	}
+	m.dialog = &question{title: verb + " " + p.Name + "?", verb: verb, text: text + cutOff(p), yes: func() tea.Cmd { return m.begin(j) }}
 	return nil
+}
+
+// cutOff is a sentence that names who a stop would interrupt, if anyone.
+func cutOff(p *profile) string {
+	if len(p.clients) == 0 {
+		return ""
+	}
+	const most = 5
+	names := strings.Join(describeClients(p.clients[:min(most, len(p.clients))]), ", ")
+	if len(p.clients) > most {
+		names += fmt.Sprintf(" and %d more", len(p.clients)-most)
+	}
+	return " It cuts off " + names + "."
+}
+
+func (m *model) showWindow(p *profile) tea.Cmd {
+	return m.begin(job{on: p, busy: reaching(p), do: profileWork(p.Name, func(ctx context.Context, board *switchboard.Board, p *config.Profile) (string, error) {
+		_, _, err := board.Show(ctx, p, switchboard.AsConfigured, "")
+		return "Showing " + p.Name + ".", err
+	})})
 }
 
 func (m *model) copyEndpoint(p *profile) tea.Cmd {

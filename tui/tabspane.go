@@ -22,19 +22,28 @@ func (m *model) tabsBox(area image.Rectangle) box {
 	if p == nil {
 		return b
 	}
-	b.title = "Tabs in " + homely(p.Name)
+	b.title = "Tabs in " + tildePath(p.Name)
+	holderWidth := 0
+	for _, holder := range p.holders {
+		holderWidth = min(max(holderWidth, ansi.StringWidth("◂ "+holder)+columnGap), b.width/4)
+	}
 	const leastForAddress = 36
-	titleWidth := b.width
-	if b.width >= leastForAddress {
-		titleWidth = min(b.width/2, 70)
+	width := b.width - holderWidth
+	titleWidth := width
+	if width >= leastForAddress {
+		titleWidth = min(width/2, 70)
 	}
 	for i, tab := range m.tabs.window(b.height - len(b.lines)) {
 		title := fit(tab.title, titleWidth)
 		if p.closing[tab.id] {
 			title = t.faint.Render(title)
 		}
-		if room := b.width - titleWidth - columnGap; room > 0 {
-			title += strings.Repeat(" ", columnGap) + t.faint.Render(ansi.Truncate(tab.address, room, "…"))
+		gap := strings.Repeat(" ", columnGap)
+		if room := width - titleWidth - columnGap; room > 0 {
+			title += gap + t.faint.Render(fit(tab.address, room))
+		}
+		if holder := p.holders[tab.id]; holder != "" {
+			title += gap + t.accent.Render("◂ "+holder)
 		}
 		if b.lines = append(b.lines, title); b.focused && m.tabs.top+i == m.tabs.at {
 			b.highlight = len(b.lines)
@@ -53,8 +62,8 @@ func (m *model) notes(width int) []string {
 	note := func(text string, style lipgloss.Style) {
 		lines = append(append(lines, wrap(text, width, style)...), "")
 	}
-	if m.world.fault != "" {
-		note("✗ "+sentence(m.world.fault), t.bad)
+	if m.inventory.fault != "" {
+		note("✗ "+sentence(m.inventory.fault), t.bad)
 		note("Press e to edit the config.", t.plain)
 		return lines
 	}

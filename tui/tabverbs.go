@@ -34,14 +34,19 @@ func (m *model) openTab(p *profile, address string) tea.Cmd {
 		j.busy = reaching(p)
 	}
 	j.do = profileWork(p.Name, func(ctx context.Context, board *switchboard.Board, p *config.Profile) (string, error) {
-		browser, err := board.Start(ctx, p, switchboard.AsConfigured)
+		browser, err := board.Placing(devtools.InFront).Start(ctx, p, switchboard.AsConfigured)
 		if err == nil {
 			opened, err = browser.OpenTab(ctx, address)
 		}
 		return "Opened a tab in " + p.Name + ".", err
 	})
-	j.then = func(error) tea.Cmd {
-		p.wantedTab = opened.ID
+	p.opening++
+	j.then = func(err error) tea.Cmd {
+		p.opening--
+		if p.wantedTab = opened.ID; err == nil && p == m.tabsOf {
+			m.tabs.setQuery("") // a filter could hide it
+			m.syncTabs()
+		}
 		return nil
 	}
 	return m.begin(j)
@@ -66,6 +71,10 @@ func (m *model) activateTab(p *profile, t tab) tea.Cmd {
 
 func (m *model) closeTab(p *profile, t tab) tea.Cmd {
 	if p.closing[t.id] {
+		return nil
+	}
+	if p.opening > 0 { // the cursor is about to move, and the person may mean the new tab
+		m.say("A tab is still opening, so none was closed.")
 		return nil
 	}
 	p.closing[t.id] = true

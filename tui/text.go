@@ -66,8 +66,8 @@ func sentence(text string) string {
 	return text
 }
 
-// homely writes the home folder as ~.
-func homely(path string) string {
+// tildePath writes the home folder as ~.
+func tildePath(path string) string {
 	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, home+string(filepath.Separator)) {
 		return "~" + path[len(home):]
 	}

@@ -100,7 +100,7 @@ func TestItFollowsChangesFromOutside(t *testing.T) {
 	term := bptest.OpenTUI(t, user, 130, 30)
 	user.Run("switch", "work")
 	user.Run("open-tab", titled(t)+"/outside")
-	term.Await(`The outside page(?s:.*)\* work +● running .* 2 `)
+	term.Await(`\* work +● running .* 2 (?s:.*)The outside page`)
 
 	user.WriteConfig(`{"profiles": {"work": {"port": $PORT, "color_scheme": "dark"}, "third": {"port": $PORT3}}}`)
 	term.Await(`third +○ stopped`)

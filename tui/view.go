@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"image"
 	"slices"
 	"strings"
 
@@ -37,17 +38,20 @@ func (m *model) drawBody() []string {
 		return m.welcomeBox().draw(m.theme)
 	}
 	l := m.layout()
-	profiles, tabs := m.profilesBox(l.profiles).draw(m.theme), m.tabsBox(l.tabs).draw(m.theme)
-	if l.tabs.Min.X == 0 {
-		return append(profiles, tabs...)
+	top := m.body().Min.Y
+	lines := make([]string, m.body().Dy())
+	for _, pane := range []struct { // from left to right
+		area image.Rectangle
+		box  func(image.Rectangle) box
+	}{{l.profiles, m.profilesBox}, {l.details, m.detailsBox}, {l.tabs, m.tabsBox}, {l.log, m.logBox}} {
+		if pane.area.Empty() {
+			continue
+		}
+		for i, line := range pane.box(pane.area).draw(m.theme) {
+			lines[pane.area.Min.Y-top+i] += line
+		}
 	}
-	if !l.details.Empty() {
-		profiles = append(profiles, m.detailsBox(l.details).draw(m.theme)...)
-	}
-	for i := range profiles {
-		profiles[i] += tabs[i]
-	}
-	return profiles
+	return lines
 }
 
 func (m *model) drawHeading() string {
@@ -57,8 +61,8 @@ func (m *model) drawHeading() string {
 		if p.state == switchboard.Running {
 			running++
 		}
-		if p.Name == m.world.active {
-			active = t.faint.Render("active ") + t.strong.Render(safe(homely(p.Name))) + "  "
+		if p.Name == m.inventory.active {
+			active = t.faint.Render("active ") + t.strong.Render(safe(tildePath(p.Name))) + "  "
 			if p.state == switchboard.Running || p.state == switchboard.Unchecked {
 				active += safe(p.endpoint)
 			} else {
@@ -102,9 +106,9 @@ func (m *model) welcomeBox() box {
 		wrap("No profiles yet.", width, t.strong), []string{""},
 		wrap("A profile is a browser with a name. Its logins last, and CDP tools follow when you switch to it.", width, t.plain), []string{""},
 		[]string{"Press " + t.key.Render("enter") + " to make the first."}, []string{""},
-		wrap("It goes in "+homely(m.options.Paths.File), width, t.faint),
+		wrap("It goes in "+tildePath(m.options.Paths.File), width, t.faint),
 	)
-	if m.world.fault != "" {
+	if m.inventory.fault != "" {
 		b.title, b.lines = "Config", m.notes(width)
 	}
 	indent := strings.Repeat(" ", (b.width-width)/2)

@@ -12,17 +12,17 @@ import (
 	"bp/switchboard/config"
 )
 
-// beat is the pulse by which the screen follows changes made from outside.
-type beat struct{}
+// tick has the screen catch up with changes made from outside.
+type tick struct{}
 
-const beatInterval = time.Second
+const tickInterval = time.Second
 
-func nextBeat() tea.Cmd {
-	return tea.Tick(beatInterval, func(time.Time) tea.Msg { return beat{} })
+func nextTick() tea.Cmd {
+	return tea.Tick(tickInterval, func(time.Time) tea.Msg { return tick{} })
 }
 
-// survey is what the files say, before any browser is asked.
-type survey struct {
+// inventory is what the files say, before any browser is asked.
+type inventory struct {
 	number int
 	board  *switchboard.Board // on the last config that could be read, if any
 	file   fs.FileInfo
@@ -34,8 +34,8 @@ type survey struct {
 	stamps []time.Time
 }
 
-func takeSurvey(options Options, last survey) survey {
-	s := survey{board: last.board}
+func readInventory(options Options, last inventory) inventory {
+	s := inventory{board: last.board}
 	s.file, _ = os.Stat(options.Paths.File)
 	if last.board == nil || last.fault != "" || !sameFile(s.file, last.file) {
 		if board, err := options.open(nil); err != nil {
@@ -64,21 +64,21 @@ func sameFile(a, b fs.FileInfo) bool {
 	return os.SameFile(a, b) && a.ModTime().Equal(b.ModTime()) && a.Size() == b.Size()
 }
 
-func (m *model) resurvey() tea.Cmd {
-	m.surveys++
-	last, number := m.world, m.surveys
+func (m *model) reloadInventory() tea.Cmd {
+	m.inventories++
+	last, number := m.inventory, m.inventories
 	return func() tea.Msg {
-		s := takeSurvey(m.options, last)
+		s := readInventory(m.options, last)
 		s.number = number
 		return s
 	}
 }
 
-func (m *model) applySurvey(s survey) (changed bool) {
-	if s.number < m.world.number {
+func (m *model) applyInventory(s inventory) (changed bool) {
+	if s.number < m.inventory.number {
 		return false
 	}
-	reread := s.board != m.world.board
+	reread := s.board != m.inventory.board
 	old := make(map[string]*profile, len(m.profiles.all))
 	for _, p := range m.profiles.all {
 		old[p.Name] = p
@@ -101,8 +101,8 @@ func (m *model) applySurvey(s survey) (changed bool) {
 		p.Profile, p.stamp = configured, s.stamps[i]
 		rows, seen[p.Name] = append(rows, p), true
 	}
-	changed = reread || s.active != m.world.active || s.fault != m.world.fault || !slices.Equal(rows, m.profiles.all)
-	if m.world = s; changed {
+	changed = reread || s.active != m.inventory.active || s.fault != m.inventory.fault || !slices.Equal(rows, m.profiles.all)
+	if m.inventory = s; changed {
 		m.profiles.set(rows)
 		m.syncTabs()
 	}
