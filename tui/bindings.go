@@ -58,8 +58,8 @@ func bindings() []binding {
 		{bind("C", "clone", "C"), profileKeys, hasProfile, withProfile((*model).askForClone), "", nil},
 		{bind("D", "remove; its logins stay", "D"), profileKeys, inProfiles, withProfile((*model).remove), "", nil},
 
-		{bind("↓ j", "down", "down", "j", "ctrl+n"), moveKeys, always, moveBy(1), "", nil},
-		{bind("↑ k", "up", "up", "k", "ctrl+p"), moveKeys, always, moveBy(-1), "", nil},
+		{bind("↓ ↑", "down, up; also j k", "down", "j", "ctrl+n"), moveKeys, always, moveBy(1), "", nil},
+		{bind("", "", "up", "k", "ctrl+p"), "", always, moveBy(-1), "", nil},
 		{bind("pgdn", "a page down; pgup goes up", "pgdown", "ctrl+d", "ctrl+f"), moveKeys, always, turnPage(1), "", nil},
 		{bind("", "", "pgup", "ctrl+u", "ctrl+b"), "", always, turnPage(-1), "", nil},
 		{bind("g G", "first, last", "g", "home"), moveKeys, always, moveBy(-far), "", nil},
@@ -70,7 +70,7 @@ func bindings() []binding {
 		{bind("esc", "clear a filter or an error", "esc"), moveKeys, always, (*model).back, "", nil},
 
 		{bind("v", "log, or tabs again", "v"), otherKeys, hasProfile, (*model).toggleLog, "log", nil},
-		{bind("e", "edit the config", "e"), otherKeys, always, (*model).editConfig, "edit config", hasFault},
+		{bind("e", "edit the config", "e"), profileKeys, always, (*model).editConfig, "edit config", hasFault},
 		{bind("?", "these keys", "?"), otherKeys, always, (*model).showHelp, "keys", nil},
 		{bind("q", "quit; browsers keep running", "q"), otherKeys, always, (*model).quit, "quit", nil},
 		{bind("", "", "ctrl+z"), "", always, func(*model) tea.Cmd { return tea.Sequence(tea.Suspend, tea.EnableMouseCellMotion) }, "", nil},

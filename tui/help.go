@@ -35,12 +35,12 @@ func (h *help) view(t theme, width, height int) box {
 		return lines
 	}
 	gap := []string{""}
-	left, right := group(profileKeys), slices.Concat(group(tabKeys), gap, group(moveKeys), gap, group(otherKeys))
+	mouse := wrap("Click selects, a double click is enter, and the wheel scrolls.", min(width, columnWidth-2), t.faint)
+	left, right := slices.Concat(group(profileKeys), gap, mouse), slices.Concat(group(tabKeys), gap, group(moveKeys), gap, group(otherKeys))
 	b := box{title: "Keys", lines: slices.Concat(left, gap, right), width: min(width, columnWidth)}
 	if width >= 2*columnWidth {
 		b.lines, b.width = beside(left, right, columnWidth), 2*columnWidth
 	}
-	b.lines = slices.Concat(b.lines, gap, wrap("Click selects, a double click is enter, and the wheel scrolls.", b.width, t.faint))
 	h.top = max(0, min(h.top, len(b.lines)-height))
 	if b.lines = b.lines[h.top:]; len(b.lines) > height {
 		b.footer = "↓ more"

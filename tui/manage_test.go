@@ -33,7 +33,7 @@ func TestAProfileIsCheckedEditedRenamedAndCloned(t *testing.T) {
 	term.Press("h", "x")
 	term.Await(`(?s)Stop work\?.*session.*agent7`)
 	term.Press("n", "E", "Ada at Acme", "Tab", "reddish", "Enter")
-	term.Await(`must be written like`)
+	term.Await(`"color" must be`)
 	term.Press("C-u", "red", "Enter")
 	term.Await(`(?s)note +Ada at Acme.*color +red`)
 

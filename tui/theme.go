@@ -52,5 +52,5 @@ func (t theme) swatch(color config.Color) string {
 	if t.depth == termenv.Ascii || color.Name == "" {
 		return " "
 	}
-	return t.depth.String("█").Foreground(t.depth.Color(color.Hex())).String()
+	return t.depth.String("▌").Foreground(t.depth.Color(color.Hex())).String()
 }

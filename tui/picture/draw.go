@@ -49,6 +49,9 @@ func (p palette) css(style cellbuf.Style) string {
 	ink, css := p.foreground, ""
 	if basic, ok := style.Fg.(ansi.BasicColor); ok {
 		ink = p.basic[basic%8]
+	} else if style.Fg != nil {
+		r, g, b, _ := style.Fg.RGBA()
+		ink = fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
 	}
 	if style.Attrs&cellbuf.FaintAttr != 0 {
 		ink = fmt.Sprintf("color-mix(in srgb,%s 55%%,%s)", ink, p.background)

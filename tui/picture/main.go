@@ -20,18 +20,26 @@ import (
 	"bp/tui/tuitest"
 )
 
-type page struct{ profile, address, title string }
+type page struct{ profile, address, title, session string }
+
+func (p page) command() []string {
+	command := []string{"-p", p.profile, "open-tab", "http://" + p.address}
+	if p.session != "" {
+		command = append(command, "--session", p.session)
+	}
+	return command
+}
 
 // pages are opened in this order, so the last one is listed first.
 var pages = []page{
-	{"crawl", "shop.example/catalog?page=41", "Catalog, page 41"},
-	{"crawl", "shop.example/catalog?page=42", "Catalog, page 42"},
-	{"work", "wiki.example/ja/release-notes", "リリースノート"},
-	{"work", "docs.example/api/sessions", "Sessions · API reference"},
-	{"work", "reports.example/q3", "Q3 revenue by region"},
-	{"work", "ci.example/runs/8812", "Deploy to staging: passed"},
-	{"work", "code.example/pulls/214", "Retry failed uploads #214"},
-	{"work", "mail.example/inbox", "Inbox (3)"},
+	{"crawl", "shop.example/catalog?page=41", "Catalog, page 41", "prices"},
+	{"crawl", "shop.example/catalog?page=42", "Catalog, page 42", "prices"},
+	{"work", "wiki.example/ja/release-notes", "リリースノート", ""},
+	{"work", "docs.example/api/sessions", "Sessions · API reference", ""},
+	{"work", "reports.example/q3", "Q3 revenue by region", "report"},
+	{"work", "ci.example/runs/8812", "Deploy to staging: passed", ""},
+	{"work", "code.example/pulls/214", "Retry failed uploads #214", "review"},
+	{"work", "mail.example/inbox", "Inbox (3)", ""},
 }
 
 type studio struct {
@@ -43,8 +51,8 @@ type studio struct {
 func main() {
 	var s studio
 	flag.StringVar(&s.bp, "bp", "bin/bp", "the bp to photograph")
-	flag.IntVar(&s.width, "width", 124, "the terminal's columns")
-	flag.IntVar(&s.height, "height", 18, "the terminal's rows")
+	flag.IntVar(&s.width, "width", 150, "the terminal's columns")
+	flag.IntVar(&s.height, "height", 28, "the terminal's rows")
 	out := flag.String("out", "docs/tui.png", "the file to write")
 	light := flag.Bool("light", false, "draw a light terminal")
 	flag.Parse()
@@ -68,7 +76,7 @@ func (s *studio) shoot(out string, colours palette, keys []string) (err error) {
 	}
 	s.env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "BP_") || strings.HasPrefix(variable, "XDG_")
-	}), "HOME="+s.home, "NO_COLOR=")
+	}), "HOME="+s.home, "NO_COLOR=", "COLORTERM=truecolor")
 	defer func() { err = errors.Join(err, s.run("stop", "--all"), os.RemoveAll(s.home)) }()
 
 	mux := http.NewServeMux()
@@ -93,7 +101,7 @@ func (s *studio) shoot(out string, colours palette, keys []string) (err error) {
 
 func servePage(w http.ResponseWriter, r *http.Request) {
 	if at := slices.IndexFunc(pages, func(p page) bool { return p.address == r.Host+r.RequestURI }); at >= 0 {
-		fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><title>%s</title>`, html.EscapeString(pages[at].title))
+		fmt.Fprintf(w, `<!doctype html><meta charset="utf-8"><title>%s</title>%[1]s`, html.EscapeString(pages[at].title))
 	}
 }
 
@@ -103,16 +111,17 @@ func (s *studio) arrange(site string) error {
 		running = append(running, "--args="+flag)
 	}
 	steps := [][]string{
-		append([]string{"add", "work"}, running...),
-		{"add", "personal", "--headed"},
-		append([]string{"add", "crawl"}, running...),
-		{"add", "staging", "--headed"},
+		append([]string{"add", "work", "--note", "ada@acme.example"}, running...),
+		{"add", "personal", "--headed", "--note", "mail and bank"},
+		append([]string{"add", "crawl", "--note", "no logins"}, running...),
+		{"add", "staging", "--headed", "--note", "test admin"},
 		{"add", "hosted", "--url", "wss://browsers.example"},
 		{"switch", "work"},
 	}
 	for _, p := range pages {
-		steps = append(steps, []string{"-p", p.profile, "open-tab", "http://" + p.address})
+		steps = append(steps, p.command())
 	}
+	steps = append(steps, []string{"health", "http://mail.example/inbox", "--expect", "Inbox"})
 	return s.runAll(steps...)
 }
 
