@@ -34,7 +34,7 @@ func (p page) command() []string {
 var pages = []page{
 	{"crawl", "shop.example/catalog?page=41", "Catalog, page 41", "prices"},
 	{"crawl", "shop.example/catalog?page=42", "Catalog, page 42", "prices"},
-	{"work", "wiki.example/ja/release-notes", "リリースノート", ""},
+	{"work", "wiki.example/release-notes", "Release notes", ""},
 	{"work", "docs.example/api/sessions", "Sessions · API reference", ""},
 	{"work", "reports.example/q3", "Q3 revenue by region", "report"},
 	{"work", "ci.example/runs/8812", "Deploy to staging: passed", ""},
