@@ -176,7 +176,7 @@ func TestNamedTargets(t *testing.T) {
 	d.has(d.view(page.View{Plain: true, In: `heading "Terms"`}).Text, "Terms")
 	d.do(page.Wait{Selector: `button "Deep"`, Gone: `button "Sign out"`})
 
-	d.fails(page.Click{Target: `button "sign in l"`}, `has no button "sign in l", but it has button "Sign in later" @e\d+$`)
+	d.fails(page.Click{Target: `button "sign in l"`}, `has no button "sign in l", but it has button "Sign in" @e\d+, button "Sign in later" @e\d+$`)
 	said := d.failure(page.Click{Target: `button "Twice"`}, `matches 2 items`).Error()
 	d.do(page.Click{Target: regexp.MustCompile(`e\d+`).FindAllString(said, -1)[1]})
 	d.recorded("twice")
