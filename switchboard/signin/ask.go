@@ -66,7 +66,7 @@ func Ask(ctx context.Context, board *switchboard.Board, browser *switchboard.Bro
 		return nil, err
 	}
 	r := &Request{Message: opts.Message, board: board, browser: browser}
-	if opts.View || browser.Profile.IsRemote() || browser.IsHeadless() {
+	if opts.View || !hasWindowHere(browser) {
 		r.View, err = liveview.HandOver(ctx, viewedProfile(board, browser.Profile, nil), liveview.Task{Tab: tab, Message: opts.Message}, opts.Port)
 		r.shown = r.View
 	} else if err = browser.ActivateTab(ctx, tab); err == nil {

@@ -59,7 +59,7 @@ func BeginLogin(ctx context.Context, board *switchboard.Board, p *config.Profile
 	if err != nil {
 		return nil, err
 	}
-	hasWindow := !p.IsRemote() && !browser.Instance.Headless
+	hasWindow := hasWindowHere(browser)
 	l := &Login{Browser: browser, URL: loggable(address, address), board: board, address: address}
 	l.outOfMode = browser.Launched && hasWindow && switchboard.ConfiguredMode(p) == switchboard.Headless
 	if hasWindow && !opts.View {
@@ -72,6 +72,13 @@ func BeginLogin(ctx context.Context, board *switchboard.Board, p *config.Profile
 	}
 	return l, nil
 }
+
+// hasWindowHere reports whether a browser has a window on this machine's screen.
+func hasWindowHere(browser *switchboard.Browser) bool {
+	return isOnThisMachine(browser.Profile) && !browser.IsHeadless()
+}
+
+func isOnThisMachine(p *config.Profile) bool { return !p.IsRemote() || p.IsAttached() }
 
 func browserForLogin(ctx context.Context, board *switchboard.Board, p *config.Profile, opts LoginOptions) (*switchboard.Browser, error) {
 	mode := opts.Mode

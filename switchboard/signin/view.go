@@ -56,13 +56,18 @@ func connectAgain(ctx context.Context, board *switchboard.Board, p *config.Profi
 // viewedProfile describes a profile to the live view. Sessions may be nil.
 func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func() liveview.Sessions) liveview.Profile {
 	connect := func(ctx context.Context) (*liveview.Browser, error) {
+		if p.IsAttached() { // waiting for it to come back must not ask the person for their consent
+			if status := board.Status(ctx, p); status.State != switchboard.Running {
+				return nil, cmp.Or(status.Err, errors.New("bp is not connected to the everyday browser"))
+			}
+		}
 		browser, err := connectAgain(ctx, board, p)
 		if err != nil {
 			return nil, err
 		}
 		return &liveview.Browser{
-			Endpoint: browser.ListedAs(control.View).Endpoint, Local: !browser.Profile.IsRemote(),
-			NoReconnect: board.Status(ctx, browser.Profile).State == switchboard.Unchecked,
+			Endpoint: browser.ListedAs(control.View).Endpoint, Local: isOnThisMachine(browser.Profile),
+			NoReconnect: browser.Profile.IsSocketOnly(),
 			RestoreLayout: func(ctx context.Context, tab string) {
 				err := board.Quiet().AskKeeper(ctx, browser.Profile, control.RestoreViewportPath, tab, nil)
 				if err != nil {
