@@ -16,7 +16,7 @@ A VALUE of - is read from standard input, which keeps a password out of the proc
 ` + targetHelp,
 		Example: `  bp fill e3 'blue widgets' --submit
   bp fill '#country' Norway
-  bp fill '#password' - < password.txt
+  cat password.txt | bp fill '#password' -
   bp fill e7 -- -12.5`,
 		Tools: []Tool{{
 			Name: "type_text", Args: "ref|selector=target! text=value! submit keys accept",

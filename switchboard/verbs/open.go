@@ -16,7 +16,7 @@ URL may also be the path of a local file. A network error fails. An HTTP error s
 		Example: `  bp open example.com
   bp open --session research localhost:3000/docs
   bp open ./dist/index.html
-  bp open staging.example.com --auth ann < password.txt`,
+  cat password.txt | bp open staging.example.com --auth ann`,
 		Tools: []Tool{{
 			Name: "navigate", Args: "url! accept timeout",
 			Description: "Load url in your tab, starting the browser if need be, or go through its history. Shows the page's start.",

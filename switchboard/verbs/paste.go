@@ -13,7 +13,7 @@ func init() {
 		Short: "Paste where the focus is, and keep what is there",
 		Long:  "Paste a text where the focus is. The page gets a paste event, and a person's clipboard is left alone. A TEXT of - is read from standard input.",
 		Example: `  bp paste 123456 --in e3
-  bp paste - < notes.md`,
+  cat notes.md | bp paste -`,
 		Tools: []Tool{{
 			Name: "type_text", When: "how=paste", Args: "ref|selector=in text! accept",
 		}},

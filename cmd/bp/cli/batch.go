@@ -19,7 +19,7 @@ func newBatchCmd(a *app) *cobra.Command {
 All are checked first. The batch stops at the first failure, with that step's exit code, and says which steps ran.
 The page's changes are reported once, after the last action.`,
 		Example: `  bp batch 'fill e1 ann@example.com' 'click e3' 'wait --text Welcome'
-  bp batch --json < steps.txt`,
+  cat steps.txt | bp batch --json`,
 		RunE: func(cmd *cobra.Command, lines []string) error {
 			client, err := a.client(cmd.Context())
 			if err != nil {

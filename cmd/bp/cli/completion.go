@@ -15,7 +15,8 @@ func newCompletionCmd(a *app) *cobra.Command {
 		Long: `Print the completion script for bash, zsh, fish or powershell. It also offers profile names and tab ids.
 bash needs the bash-completion package, and zsh needs compinit to have run.`,
 		Example: `  source <(bp completion bash)
-  bp completion fish | source`,
+  bp completion fish | source
+  bp completion powershell | Out-String | Invoke-Expression`,
 		Args:      asInUsage,
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
 		RunE: func(cmd *cobra.Command, args []string) error {

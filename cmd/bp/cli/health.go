@@ -29,7 +29,8 @@ the --expect text; without --expect, also if it ends outside the path. A site th
 does a page that a visitor with no login could see too, unless --expect is given. Each result is added to a JSON Lines log.`,
 		Example: `  bp health example.com/account --expect 'Sign out'
   bp health --all
-  bp health --every 30m --on-failure 'mail -s "bp: $BP_HEALTH_STATUS" me@example.com'`,
+  bp health --every 30m --on-failure 'mail -s "bp: $BP_HEALTH_STATUS" me@example.com'
+  bp health --every 30m --on-failure 'Add-Content alerts.txt $env:BP_HEALTH_STATUS'    # on Windows`,
 		Args: asInUsage,
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
