@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 )
 
 // EverydayDirs lists the data folders that browsers use when they are given none.
@@ -21,14 +22,10 @@ func EverydayDirs() []string {
 
 // HasEverydayData reports whether a browser has ever run on its own default folder.
 func HasEverydayData(kind Kind) bool {
-	home, _ := os.UserHomeDir()
-	for _, product := range catalog {
-		if product.kind == kind && kind != HeadlessShell {
-			_, err := os.Stat(filepath.Join(product.everydayDirs(runtime.GOOS, home, systemFolder)[0], "Default"))
-			return err == nil
-		}
-	}
-	return false
+	return slices.ContainsFunc(EverydayDirsOf(kind), func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "Default"))
+		return err == nil
+	})
 }
 
 func (p product) everydayDirs(goos, home string, getenv func(string) string) []string {

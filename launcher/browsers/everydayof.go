@@ -14,7 +14,7 @@ func EverydayDirsOf(kind Kind) []string {
 		return nil
 	}
 	home, _ := os.UserHomeDir()
-	dirs := catalog[at].everydayDirs(runtime.GOOS, home, os.Getenv)
+	dirs := catalog[at].everydayDirs(runtime.GOOS, home, systemFolder)
 	stable := filepath.Base(dirs[0])
 	dirs = slices.Compact(slices.DeleteFunc(dirs, func(dir string) bool { return filepath.Base(dir) != stable }))
 	if runtime.GOOS == "windows" {
