@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
+	"bp/launcher/datadir"
 	"bp/switchboard/config"
 	"bp/switchboard/lastrun"
 )
@@ -117,7 +118,7 @@ func (c Change) settle(ctx context.Context, paths config.Paths) error {
 	return b.renameActive(ctx, c.OldName, c.Name)
 }
 
-// moveState leaves the locks, which other commands may be waiting for.
+// moveState goes file by file, since a command may already have made the new folder for its locks.
 func moveState(from, to string) error {
 	entries, _ := os.ReadDir(from)
 	err := os.MkdirAll(to, 0o700)
@@ -125,6 +126,9 @@ func moveState(from, to string) error {
 		if err == nil && !strings.HasSuffix(entry.Name(), ".lock") {
 			err = atomicfile.Rename(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()))
 		}
+	}
+	if err == nil && datadir.Key(from) != datadir.Key(to) {
+		_ = os.RemoveAll(from) // only locks are left, which Windows keeps while they are held
 	}
 	return err
 }

@@ -5,12 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/syndtr/goleveldb/leveldb/journal"
 
 	"bp/devtools"
 )
@@ -19,7 +15,7 @@ const (
 	markerOrigin = "https://bp.invalid"
 	// commitPatience ends the wait for a browser that keeps its storage in another form.
 	commitPatience = 10 * time.Second
-	commitPoll     = 25 * time.Millisecond
+	commitPoll     = 50 * time.Millisecond
 )
 
 var errNotCommitted = errors.New("the browser's localStorage did not appear in its files")
@@ -43,9 +39,10 @@ func (s Source) AwaitStorageCommit(ctx context.Context) error {
 // hastens a commit, but a browser that bp started writes each change a second after it was made.
 func (s Source) awaitCommit(ctx context.Context) error {
 	marker := rand.Text()
+	isCommitted := s.watchFor(marker)
 	return AtOrigin(ctx, s.Browser, markerOrigin, func(tab *devtools.Conn) error {
 		err := callScript(ctx, tab, storageScript, nil, "write", markerOrigin, []map[string]string{{"name": marker, "value": ""}}, false)
-		for giveUp := time.Now().Add(commitPatience); err == nil && !s.isLogged(marker); {
+		for giveUp := time.Now().Add(commitPatience); err == nil && !isCommitted(); {
 			if err = ctx.Err(); err == nil && time.Now().After(giveUp) {
 				err = errNotCommitted
 			}
@@ -55,19 +52,19 @@ func (s Source) awaitCommit(ctx context.Context) error {
 	})
 }
 
-func (s Source) isLogged(marker string) bool {
-	entries, _ := os.ReadDir(s.storageDir())
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".log" {
-			continue
+// watchFor returns a function that reports whether the marker is in the files. That reads
+// only the logs, unless the manifest has changed, as it does when a full log becomes a table.
+func (s Source) watchFor(marker string) (isCommitted func() bool) {
+	dir := s.storageDir()
+	_, known, _ := readManifest(dir)
+	return func() bool {
+		found := records{}
+		if _, manifest, _ := readManifest(dir); bytes.Equal(manifest, known) {
+			_ = replayLogs(dir, found) // the next call tries again
+		} else if all, err := readLevelDB(dir); err == nil {
+			found, known = all, manifest
 		}
-		log, _ := os.ReadFile(filepath.Join(s.storageDir(), entry.Name()))
-		records := journal.NewReader(bytes.NewReader(log), nil, false, false)
-		for record, err := records.Next(); err == nil; record, err = records.Next() {
-			if batch, _ := io.ReadAll(record); bytes.Contains(batch, []byte(marker)) {
-				return true
-			}
-		}
+		_, ok := found["_"+markerOrigin+"\x00\x01"+marker]
+		return ok
 	}
-	return false
 }
