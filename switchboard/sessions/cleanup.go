@@ -103,7 +103,7 @@ func (s *Session) leave() error {
 			own = slices.Insert(own, 0, tab)
 		}
 	}
-	r.made = append(others, own...)
+	r.made = slices.Concat(others, own)
 	s.current = heldTab{}
 	s.Values.close()
 	delete(r.sessions, s.Name)

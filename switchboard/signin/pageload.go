@@ -187,7 +187,7 @@ func (l *pageLoad) isQuiet() bool {
 
 func (l *pageLoad) catchUp(ctx context.Context) {
 	for event, ok := l.events.Poll(); ok; event, ok = l.events.Poll() {
-		l.note(ctx, event)
+		l.note(event)
 	}
 }
 
@@ -197,7 +197,7 @@ func (l *pageLoad) calmAfter(wait time.Duration) {
 	}
 }
 
-func (l *pageLoad) note(ctx context.Context, event devtools.Event) {
+func (l *pageLoad) note(event devtools.Event) {
 	var e struct {
 		RequestID, FrameID, Type, ErrorText string
 		Delay                               float64

@@ -56,6 +56,10 @@ func TestSessionsLiveInTheKeeper(t *testing.T) {
 		t.Errorf("the owners are %v", got)
 	}
 
+	if clients := user.Run("clients"); !strings.Contains(clients, "codex-one") {
+		t.Errorf("the clients are:\n%s", clients)
+	}
+
 	// A confirm that opens between two commands is quoted and can be accepted. That does not answer the next one.
 	codex.Expect(0, "no dialog", "dialog")
 	codex.Expect(1, "none was accepted", "dialog", "accept")
@@ -117,4 +121,23 @@ func TestSessionsLiveInTheKeeper(t *testing.T) {
 		t.Errorf("closed %v, and left %v", closed, left)
 	}
 	codex.Expect(1, "has no current tab", "click", "a")
+}
+
+func TestK3_SessionsTabsAreNotRestored(t *testing.T) {
+	t.Parallel()
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, "<title>%s</title>", r.URL.Path) }))
+	t.Cleanup(site.Close)
+	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT}}}`).With("BP_PROFILE=work", "DISPLAY="+browsertest.Display(t))
+	user.Run("open", site.URL+"/session", "--session", "agent")
+	user.Run("open-tab", site.URL+"/shown")
+	user.Run("wait", "--url", "/shown")
+	user.Run("restart")
+	var tabs string
+	browsertest.Eventually(t, "the person's tab", func() bool {
+		tabs = user.Run("tabs")
+		return strings.Contains(tabs, "/shown")
+	})
+	if strings.Contains(tabs, "/session") {
+		t.Errorf("the tabs are:\n%s", tabs)
+	}
 }

@@ -39,7 +39,7 @@ func ask(c *call, args askArgs) error {
 }
 
 func (c *call) beginRequest(args askArgs) error {
-	c.limit(deadline{}, false)
+	c.limit(false)
 	browser, err := c.connect()
 	if err != nil {
 		return err

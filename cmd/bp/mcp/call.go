@@ -94,21 +94,13 @@ func (c *call) remark(message string) {
 	c.show(plaintext.Block(message))
 }
 
-// deadline is the argument of the tools that may have to wait long.
-type deadline struct {
-	Timeout float64 `json:"timeout,omitempty" jsonschema:"seconds"`
-}
-
-// limit bounds the rest of the call. One that may launch a browser gets launch_timeout on top of the usual time.
-func (c *call) limit(asked deadline, mayLaunch bool) {
-	length := switchboard.DefaultTimeout
+// limit bounds the rest of a call that is no page verb.
+func (c *call) limit(mayLaunch bool) {
+	usual := switchboard.DefaultTimeout
 	if mayLaunch {
-		length = c.board.StartTimeout()
+		usual = c.board.StartTimeout()
 	}
-	if length = cmp.Or(c.Timeout, length); asked.Timeout > 0 {
-		length = seconds(asked.Timeout)
-	}
-	c.limitTo(length)
+	c.limitTo(cmp.Or(c.Timeout, usual))
 }
 
 func seconds(count float64) time.Duration {

@@ -30,7 +30,7 @@ type profileArgs struct {
 }
 
 func browserProfile(c *call, args profileArgs) error {
-	c.limit(deadline{}, true)
+	c.limit(true)
 	switch {
 	case args == profileArgs{}:
 		c.listProfiles()
@@ -113,7 +113,7 @@ func describeStatus(status switchboard.Status) string {
 }
 
 func browserStatus(c *call, _ struct{}) error {
-	c.limit(deadline{}, false)
+	c.limit(false)
 	if c.name == "" {
 		c.remark(c.noProfile().Error())
 		return nil
@@ -180,7 +180,7 @@ type startArgs struct {
 }
 
 func browserStart(c *call, args startArgs) error {
-	c.limit(deadline{}, true)
+	c.limit(true)
 	mode := switchboard.AsConfigured
 	if args.Headful != nil && *args.Headful {
 		mode = switchboard.Headed
@@ -195,7 +195,7 @@ func browserStart(c *call, args startArgs) error {
 }
 
 func browserStop(c *call, _ struct{}) error {
-	c.limit(deadline{}, true)
+	c.limit(true)
 	profile, err := c.chosen()
 	if err != nil {
 		return err

@@ -54,7 +54,7 @@ type loginArgs struct {
 }
 
 func loginBegin(c *call, args loginArgs) error {
-	c.limit(deadline{}, true)
+	c.limit(true)
 	address, err := c.optionalURL(args.URL)
 	if err != nil {
 		return err
