@@ -61,11 +61,11 @@ func (b *Board) Following(ctx context.Context) (Address, error) {
 func (b *Board) serverAddress(ctx context.Context, p *config.Profile, path string) (Address, error) {
 	// Tools must get the browser that this shell's variables mean, and only a keeper can hold them.
 	if p != nil && p.Err == nil && p.IsRemote() && p.Variables != nil {
-		if err := b.StartRemoteKeeper(ctx, p); err != nil {
+		if err := b.Keeper(p).StartForRemote(ctx); err != nil {
 			return Address{}, err
 		}
 	}
-	_, err := b.ensureServer(ctx)
+	_, err := b.Server().Ensure(ctx)
 	return relayed("http://" + b.Config.Listen + path), err
 }
 

@@ -15,9 +15,18 @@ import (
 	"bp/switchboard/control"
 )
 
-// probeAttached asks only the keeper, since a word to the browser itself would prompt its person.
-func (b *Board) probeAttached(ctx context.Context, p *config.Profile) finding {
-	keeper, running := b.KeeperDir(p).Running()
+// everyday is the person's own browser, behind a profile with "attach".
+type everyday struct {
+	board   *Board
+	profile *config.Profile
+}
+
+func (e everyday) keeper() KeeperLink { return e.board.Keeper(e.profile) }
+
+// probe asks only the keeper, since a word to the browser itself would prompt its person.
+func (e everyday) probe(ctx context.Context) finding {
+	p := e.profile
+	keeper, running := e.keeper().Dir().Running()
 	if !running {
 		err := fault.NoBrowser.Errorf("profile %q is not connected to your browser", p.Name)
 		return finding{state: Stopped, err: fault.Advise(err, "%s asks you to allow that", fault.Run("start", p.Name))}
@@ -31,35 +40,36 @@ func (b *Board) probeAttached(ctx context.Context, p *config.Profile) finding {
 }
 
 // refusalPath is a file that exists while the person's last answer was not Allow.
-func (b *Board) refusalPath(p *config.Profile) string {
-	return filepath.Join(b.StateDir(p), "refused")
+func (e everyday) refusalPath() string {
+	return filepath.Join(e.board.StateDir(e.profile), "refused")
 }
 
 // attach connects to the person's own browser, which asks them first.
-func (b *Board) attach(ctx context.Context, p *config.Profile) (*Browser, error) {
-	unlock, err := atomicfile.Lock(ctx, b.refusalPath(p)) // so that callers who come together ask once
+func (e everyday) attach(ctx context.Context) (*Browser, error) {
+	p := e.profile
+	unlock, err := atomicfile.Lock(ctx, e.refusalPath()) // so that callers who come together ask once
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if browser, err := b.ready(ctx, &Browser{Profile: p}); err == nil {
-		return b.Connect(ctx, browser.Profile)
+	if browser, err := e.keeper().ready(ctx, &Browser{Profile: p}); err == nil {
+		return e.board.Connect(ctx, browser.Profile)
 	} else if !errors.Is(err, errNotAttached) {
 		return nil, err
 	}
-	if _, err := os.Stat(b.refusalPath(p)); err == nil && !b.PersonAsks {
+	if _, err := os.Stat(e.refusalPath()); err == nil && !e.board.PersonAsks {
 		return nil, fault.NoBrowser.Errorf("the user did not allow bp to use %q, so bp does not ask again until they run `bp start %s` themselves", p.Name, p.Name)
 	}
 	if _, err := launcher.FindEveryday(p.Attach); err != nil {
 		return nil, fmt.Errorf("profile %q: %w", p.Name, err)
 	}
 	if !launcher.PortIsFree(p.Port) {
-		return nil, b.withFreePort(launcher.PortTaken(ctx, p.Port))
+		return nil, e.board.withFreePort(launcher.PortTaken(ctx, p.Port))
 	}
-	if err := b.askConsent(ctx, p); err != nil {
+	if err := e.askConsent(ctx); err != nil {
 		return nil, fault.NoBrowser.Errorf("profile %q: %w", p.Name, err)
 	}
-	browser, err := b.Connect(ctx, p)
+	browser, err := e.board.Connect(ctx, p)
 	if err == nil {
 		browser.Attached = true
 	}
@@ -69,19 +79,19 @@ func (b *Board) attach(ctx context.Context, p *config.Profile) (*Browser, error)
 var errNotAttached = errors.New("it is not connected to your browser any more")
 
 // askConsent starts the keeper, whose connection raises the browser's question. Anything but Allow counts as a refusal.
-func (b *Board) askConsent(ctx context.Context, p *config.Profile) error {
-	if err := atomicfile.WriteQuick(b.refusalPath(p), nil); err != nil {
+func (e everyday) askConsent(ctx context.Context) error {
+	if err := atomicfile.WriteQuick(e.refusalPath(), nil); err != nil {
 		return err
 	}
-	b.Noticef("Your browser is asking whether to allow remote debugging. Choose Allow there, and bp and your CDP tools share that one connection.")
-	_, err := b.startKeeper(ctx, control.Spec{Profile: p.Name, Dir: b.KeeperDir(p)}, nil)
+	e.board.Noticef("Your browser is asking whether to allow remote debugging. Choose Allow there, and bp and your CDP tools share that one connection.")
+	_, err := e.keeper().start(ctx, control.Spec{Profile: e.profile.Name, Dir: e.keeper().Dir()}, nil)
 	if err == nil {
-		return os.Remove(b.refusalPath(p))
+		return os.Remove(e.refusalPath())
 	}
 	if ctx.Err() == nil {
 		return err
 	}
-	_, _ = b.KeeperDir(p).End(context.WithoutCancel(ctx)) // a late Allow must not let in what nobody waits for
+	_, _ = e.keeper().Dir().End(context.WithoutCancel(ctx)) // a late Allow must not let in what nobody waits for
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return ctx.Err()
 	}

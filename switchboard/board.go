@@ -5,12 +5,13 @@ package switchboard
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"bp/devtools"
 	"bp/launcher"
+	"bp/switchboard/change"
 	"bp/switchboard/config"
 	"bp/switchboard/control"
+	"bp/switchboard/servercontrol"
 )
 
 // Board is one config, as it was when read, and the browsers that it names.
@@ -18,7 +19,7 @@ import (
 type Board struct {
 	Config *config.Config
 	// Program is started as a keeper or as the switchboard when one is needed.
-	Program Program
+	Program control.Program
 	// WorkDir is where the caller's command runs, which a profile's "folders" may claim. It is empty where folders do not apply.
 	WorkDir string
 	// PersonAsks says that a person has asked for a start, so their everyday browser may prompt them even after a refusal.
@@ -31,7 +32,7 @@ type Board struct {
 // Open reads the config. notify receives remarks that are no error, such as
 // "restart to apply the config"; it may be nil, and may be called concurrently.
 func Open(paths config.Paths, notify func(notice string)) (*Board, error) {
-	loaded, err := loadSettled(paths)
+	loaded, err := change.LoadSettled(paths)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +46,7 @@ func New(c *config.Config, notify func(notice string)) *Board {
 
 // Reload returns a board on the config as it is now.
 func (b *Board) Reload() (*Board, error) {
-	loaded, err := loadSettled(b.Config.Paths)
+	loaded, err := change.LoadSettled(b.Config.Paths)
 	if err != nil {
 		return nil, err
 	}
@@ -76,18 +77,6 @@ func (b *Board) Noticef(format string, args ...any) {
 	}
 }
 
-func (b *Board) browsersDir() string {
-	return filepath.Join(b.Config.State, "browsers")
-}
-
-// StateDir is the folder for a profile's launch record, logs and sessions.
-func (b *Board) StateDir(p *config.Profile) string {
-	if p.IsPath || config.CheckName(p.Name) != nil {
-		return filepath.Join(b.browsersDir(), config.FolderName(p.Name))
-	}
-	return filepath.Join(b.browsersDir(), p.Name)
-}
-
 // Local describes a local profile to the launcher.
 func (b *Board) Local(p *config.Profile) launcher.Local {
 	options := p.Launch
@@ -100,7 +89,7 @@ func (b *Board) Local(p *config.Profile) launcher.Local {
 	}
 	return b.withKeeper(p, launcher.Local{
 		Placement: b.placement, DefaultColor: defaultColor,
-		Name: p.Name, Port: p.Port, DataDir: b.runDir(p), MayRelocate: p.DefaultDataDir, Options: options, StateDir: b.StateDir(p), OpenPort: p.OpenPort,
+		Name: p.Name, Port: p.Port, DataDir: b.loginsOf(p).runDir(), MayRelocate: p.DefaultDataDir, Options: options, StateDir: b.StateDir(p), OpenPort: p.OpenPort,
 		StartBlank: NeedsInterception(p) && p.OpenPort, // its restored tabs would load before it has a keeper
 	})
 }
@@ -113,7 +102,7 @@ func (b *Board) recordedLocal(stateDir string) (launcher.Local, bool) {
 
 func (b *Board) withKeeper(p *config.Profile, local launcher.Local) launcher.Local {
 	local.StartKeeper = func(ctx context.Context, instance launcher.Instance, pipe *launcher.Pipe) error {
-		_, err := b.ensureKeeper(ctx, p, local.StateDir, instance, pipe)
+		_, err := b.Keeper(p).ensure(ctx, control.Dir(local.StateDir), instance, pipe)
 		return err
 	}
 	local.HasKeeper = func() bool {
@@ -121,4 +110,21 @@ func (b *Board) withKeeper(p *config.Profile, local launcher.Local) launcher.Loc
 		return running
 	}
 	return local
+}
+
+// StateDir is the folder for a profile's launch record, keeper, logs and sessions.
+func (b *Board) StateDir(p *config.Profile) string { return b.Config.StateDir(p) }
+
+// Server is the switchboard's process, as this board's commands reach it.
+func (b *Board) Server() servercontrol.Server {
+	return servercontrol.Server{Config: b.Config, Program: b.Program, Noticef: b.Noticef}
+}
+
+// Apply makes a change.Change, and returns a board on the config as it is then.
+func (b *Board) Apply(ctx context.Context, edit change.Edit) (*Board, error) {
+	edited, err := change.Apply(ctx, b.Config.Paths, edit)
+	if err != nil {
+		return nil, err
+	}
+	return b.With(edited), nil
 }

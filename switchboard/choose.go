@@ -8,7 +8,9 @@ import (
 
 	"bp/internal/fault"
 	"bp/launcher/datadir"
+	"bp/switchboard/active"
 	"bp/switchboard/config"
+	"bp/switchboard/ports"
 )
 
 // ErrNoActive is in the chain of an error when nothing was chosen and no profile is active.
@@ -55,20 +57,20 @@ func (b *Board) FolderProfile() (claimant *config.Profile, folder string, err er
 
 // ActiveProfile returns the active profile, valid or not, whatever the working directory.
 func (b *Board) ActiveProfile() (*config.Profile, error) {
-	active := b.Active()
+	name := b.Active()
 	switch {
-	case active == "" && len(b.Config.Profiles) == 0:
+	case name == "" && len(b.Config.Profiles) == 0:
 		return nil, fault.NoBrowser.Errorf("%w, and none exists yet; make one with `bp switch -c work`", ErrNoActive)
-	case active == "":
+	case name == "":
 		names := b.Config.Names()
 		if len(names) > 8 {
 			names = append(names[:8], "...")
 		}
 		return nil, fault.NoBrowser.Errorf("%w; choose one with `bp switch NAME` or --profile (%s)", ErrNoActive, strings.Join(names, ", "))
-	case !config.IsPath(active) && b.Config.Find(active) == nil:
-		return nil, fault.NoBrowser.Errorf("%w: %q is no longer in the config; choose another with `bp switch NAME`", ErrNoActive, active)
+	case !config.IsPath(name) && b.Config.Find(name) == nil:
+		return nil, fault.NoBrowser.Errorf("%w: %q is no longer in the config; choose another with `bp switch NAME`", ErrNoActive, name)
 	}
-	return b.Lookup(active)
+	return b.Lookup(name)
 }
 
 // ProfileOrFirst is Profile, except that with no choice and no profiles at all
@@ -84,13 +86,13 @@ func (b *Board) ProfileOrFirst(ctx context.Context, choice string) (*config.Prof
 			return now, nil
 		}
 		b.Noticef("Adding the profile %q to %s.", first, now.File)
-		return now.WithProfile(first, config.Member{Name: "port", Value: b.FreePort(now)})
+		return now.WithProfile(first, config.Member{Name: "port", Value: ports.Free(now)})
 	})
 	if err != nil {
 		return nil, err
 	}
 	profile = edited.Find(first)
-	return profile, errors.Join(profile.Err, b.setActive(ctx, first))
+	return profile, errors.Join(profile.Err, active.In(b.Config.Paths).Set(ctx, first))
 }
 
 func (b *Board) pathProfile(path string) (*config.Profile, error) {
@@ -108,6 +110,9 @@ func (b *Board) pathProfile(path string) (*config.Profile, error) {
 		}
 	}
 	profile := b.Config.PathProfile(dir)
-	profile.Port = rememberedPort(b.StateDir(profile))
+	profile.Port = ports.Remembered(b.Config, profile)
 	return profile, nil
 }
+
+// Active returns the active profile's name, or "".
+func (b *Board) Active() string { return active.In(b.Config.Paths).Name() }

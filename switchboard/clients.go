@@ -3,31 +3,32 @@ package switchboard
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"bp/internal/fault"
 	"bp/launcher/process"
-	"bp/switchboard/config"
 	"bp/switchboard/control"
 )
 
 // Clients lists who is using a profile's browser. With no keeper running, bp knows of nobody.
-func (b *Board) Clients(ctx context.Context, p *config.Profile) ([]control.Client, error) {
+func (k KeeperLink) Clients(ctx context.Context) ([]control.Client, error) {
 	clients := []control.Client{}
-	keeper, running := b.KeeperDir(p).Running()
+	keeper, running := k.Dir().Running()
 	if !running {
 		return clients, nil
 	}
-	err := b.ask(ctx, keeper, p, control.ClientsPath, nil, &clients)
+	err := k.askAt(ctx, keeper, control.ClientsPath, nil, &clients)
 	return clients, err
 }
 
 // noteCutOff says which clients and downloads a stop is about to end. Sessions are left out, since no process waits on them.
-func (b *Board) noteCutOff(ctx context.Context, p *config.Profile) {
+func (k KeeperLink) noteCutOff(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, ListTimeout)
 	defer cancel()
-	clients, _ := b.Clients(ctx, p)
+	clients, _ := k.Clients(ctx)
 	var names []string
 	for _, client := range clients {
 		switch client.Kind {
@@ -39,11 +40,11 @@ func (b *Board) noteCutOff(ctx context.Context, p *config.Profile) {
 		}
 	}
 	if len(names) > 0 {
-		b.Noticef("This cuts off the clients of %q: %s.", p.Name, strings.Join(slices.Compact(names), ", "))
+		k.board.Noticef("This cuts off the clients of %q: %s.", k.profile.Name, strings.Join(slices.Compact(names), ", "))
 	}
-	if recorded, _ := b.Local(p).Recorded(); recorded.Process.Alive() {
+	if recorded, _ := k.board.Local(k.profile).Recorded(); recorded.Process.Alive() {
 		if downloads := unfinishedDownloads(recorded.Process.PID); len(downloads) > 0 {
-			b.Noticef("This cuts off the unfinished downloads of %q: %s.", p.Name, strings.Join(downloads, ", "))
+			k.board.Noticef("This cuts off the unfinished downloads of %q: %s.", k.profile.Name, strings.Join(downloads, ", "))
 		}
 	}
 }
@@ -51,4 +52,27 @@ func (b *Board) noteCutOff(ctx context.Context, p *config.Profile) {
 // unfinishedDownloads goes by the browser's open files. CDP tells of downloads only to whoever takes over their handling.
 func unfinishedDownloads(pid int) []string {
 	return slices.DeleteFunc(process.OpenFiles(pid), func(path string) bool { return filepath.Ext(path) != ".crdownload" })
+}
+
+// letGo ends the keeper of a browser that is not bp's to stop, and with it every connection that bp holds.
+func (k KeeperLink) letGo(ctx context.Context) (held bool, err error) {
+	p := k.profile
+	k.noteCutOff(ctx)
+	held, err = k.Dir().End(ctx)
+	_ = os.Remove(k.Dir().FilePath()) // or the switchboard would bring a killed one back
+	switch {
+	case err != nil:
+		return false, err
+	case p.Err != nil && !held:
+		return false, p.Err
+	case p.IsAttached():
+		if held {
+			k.board.Noticef("bp has let go of your browser, which runs on.")
+		}
+	case p.Err == nil && p.URL == nil:
+		return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; it has only closed its own connections to it", p.Name)
+	case held:
+		k.board.Noticef("bp has closed its connections to %q; whether its browser ends is up to the service.", p.Name)
+	}
+	return held, nil
 }

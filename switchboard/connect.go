@@ -12,6 +12,7 @@ import (
 	"bp/launcher/process"
 	"bp/switchboard/config"
 	"bp/switchboard/control"
+	"bp/switchboard/ports"
 )
 
 // Browser is a live browser that is known to be its profile's.
@@ -77,7 +78,7 @@ func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error
 	}
 	b.NoteChanges(p, found.changed)
 	b.NoteOpenPort(p, found.instance)
-	return b.ready(ctx, found.browser)
+	return b.Keeper(p).ready(ctx, found.browser)
 }
 
 // Start is Connect, but launches a local browser that is stopped. Every launch goes through here.
@@ -86,12 +87,12 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 		return nil, fault.Usage.Errorf("bp does not launch the browser of %q, so it cannot make it %s; leave the flag out", p.Name, mode)
 	}
 	if p.IsAttached() && p.Err == nil {
-		return b.attach(ctx, p)
+		return everyday{b, p}.attach(ctx)
 	}
 	if p.IsRemote() || p.Err != nil {
 		return b.Connect(ctx, p)
 	}
-	done, err := b.intend(ctx, p, Running)
+	done, err := b.StopMark(p).intend(ctx, Running)
 	if err != nil {
 		return nil, err
 	}
@@ -121,19 +122,19 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), b.Config.LaunchTimeout)
 		defer cancel()
 	}
-	return b.ready(ctx, found.browser)
+	return b.Keeper(p).ready(ctx, found.browser)
 }
 
 // launch also returns the profile, since a path profile may have been given a port.
 func (b *Board) launch(ctx context.Context, p *config.Profile, mode Mode) (_ *config.Profile, status launcher.Status, launched bool, err error) {
 	for tries := 0; ; tries++ {
 		if p.Port != 0 {
-			status, launched, err = b.startLocal(ctx, p, wantsHeadless(p, mode))
+			status, launched, err = b.loginsOf(p).start(ctx, wantsHeadless(p, mode))
 			if _, taken := errors.AsType[*launcher.PortTakenError](err); !taken || !p.IsPath || tries > 3 {
 				return p, status, launched, err
 			}
 		}
-		if p, err = b.withPathPort(ctx, p, p.Port); err != nil {
+		if p, err = ports.AssignToPath(ctx, b.Config, p, p.Port); err != nil {
 			return nil, status, false, err
 		}
 	}
@@ -161,7 +162,7 @@ func (b *Board) NoteOpenPort(p *config.Profile, instance launcher.Instance) {
 // withFreePort adds the remedy to an error about a taken port.
 func (b *Board) withFreePort(err error) error {
 	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken {
-		return fault.NoBrowser.Errorf(`%w; bp leaves it alone. Give the profile another "port" in %s (%d is free)`, err, b.Config.File, b.FreePort(b.Config))
+		return fault.NoBrowser.Errorf(`%w; bp leaves it alone. Give the profile another "port" in %s (%d is free)`, err, b.Config.File, ports.Free(b.Config))
 	}
 	return err
 }

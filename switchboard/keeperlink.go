@@ -16,86 +16,97 @@ import (
 	"bp/switchboard/savedstate"
 )
 
-// KeeperDir is where a profile's keeper is found.
-func (b *Board) KeeperDir(p *config.Profile) control.Dir {
-	return control.Dir(b.StateDir(p))
+// KeeperLink is a profile's keeper as commands reach it, whether or not one is running.
+type KeeperLink struct {
+	board   *Board
+	profile *config.Profile
 }
 
-// AskKeeper sends one request to a running profile's keeper, and decodes its
+// Keeper returns the link to a profile's keeper.
+func (b *Board) Keeper(p *config.Profile) KeeperLink { return KeeperLink{b, p} }
+
+func (k KeeperLink) quiet() KeeperLink { return k.board.Quiet().Keeper(k.profile) }
+
+// Dir is where a profile's keeper is found.
+func (k KeeperLink) Dir() control.Dir {
+	return control.Dir(k.board.StateDir(k.profile))
+}
+
+// Ask sends one request to a running profile's keeper, and decodes its
 // answer. It starts a keeper if there is none, but never a browser.
-func (b *Board) AskKeeper(ctx context.Context, p *config.Profile, path string, question, answer any) error {
-	if p.Err != nil {
-		return p.Err
+func (k KeeperLink) Ask(ctx context.Context, path string, question, answer any) error {
+	if k.profile.Err != nil {
+		return k.profile.Err
 	}
-	if file, ok := b.KeeperDir(p).Read(); ok {
-		if err := b.ask(ctx, file, p, path, question, answer); !errors.Is(err, control.ErrAbsent) {
+	if file, ok := k.Dir().Read(); ok {
+		if err := k.askAt(ctx, file, path, question, answer); !errors.Is(err, control.ErrAbsent) {
 			return err
 		}
 	}
-	browser, err := b.Quiet().Connect(ctx, p) // the request brings the same remarks
+	browser, err := k.board.Quiet().Connect(ctx, k.profile) // the request brings the same remarks
 	if err != nil {
 		return err
 	}
-	return b.ask(ctx, browser.Keeper, p, path, question, answer)
+	return k.askAt(ctx, browser.Keeper, path, question, answer)
 }
 
-func (b *Board) ask(ctx context.Context, keeper control.File, p *config.Profile, path string, question, answer any) error {
-	notices, err := keeper.Ask(ctx, path, control.Request[any]{Variables: p.Variables, Question: question}, answer)
+func (k KeeperLink) askAt(ctx context.Context, keeper control.File, path string, question, answer any) error {
+	notices, err := keeper.Ask(ctx, path, control.Request[any]{Variables: k.profile.Variables, Question: question}, answer)
 	for _, notice := range notices {
-		b.Noticef("%s", notice)
+		k.board.Noticef("%s", notice)
 	}
 	switch {
 	case errors.Is(err, control.ErrAbsent), errors.Is(err, control.ErrCutOff):
-		return fault.NoBrowser.Errorf("profile %q: %w", p.Name, err)
+		return fault.NoBrowser.Errorf("profile %q: %w", k.profile.Name, err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.NoBrowser.Errorf("profile %q did not answer in time: %w", p.Name, err)
+		return fault.NoBrowser.Errorf("profile %q did not answer in time: %w", k.profile.Name, err)
 	}
 	return err
 }
 
-// ensureKeeper returns the keeper of a running browser, and starts one if need be.
-func (b *Board) ensureKeeper(ctx context.Context, p *config.Profile, stateDir string, instance launcher.Instance, pipe *launcher.Pipe) (control.File, error) {
-	if p.IsAttached() && instance.BrowserID == "" { // starting one would prompt the person
-		if keeper, running := control.Dir(stateDir).Running(); running {
+// ensure returns the keeper of a running browser, and starts one if need be.
+func (k KeeperLink) ensure(ctx context.Context, dir control.Dir, instance launcher.Instance, pipe *launcher.Pipe) (control.File, error) {
+	if k.profile.IsAttached() && instance.BrowserID == "" { // starting one would prompt the person
+		if keeper, running := dir.Running(); running {
 			return keeper, nil
 		}
 		return control.File{}, errNotAttached
 	}
-	return b.startKeeper(ctx, control.Spec{Profile: p.Name, Dir: control.Dir(stateDir), Instance: instance, Variables: p.Variables}, pipe)
+	return k.start(ctx, control.Spec{Profile: k.profile.Name, Dir: dir, Instance: instance, Variables: k.profile.Variables}, pipe)
 }
 
-func (b *Board) startKeeper(ctx context.Context, spec control.Spec, pipe *launcher.Pipe) (control.File, error) {
-	program, err := b.Program.Path()
+func (k KeeperLink) start(ctx context.Context, spec control.Spec, pipe *launcher.Pipe) (control.File, error) {
+	program, err := k.board.Program.Path()
 	if err != nil {
 		return control.File{}, fmt.Errorf("cannot start its keeper: %w", err)
 	}
-	spec.Paths, spec.StateKey = b.Config.Paths, os.Getenv(savedstate.KeyVariable)
+	spec.Paths, spec.StateKey = k.board.Config.Paths, os.Getenv(savedstate.KeyVariable)
 	file, started, err := control.Ensure(ctx, program, spec, pipe)
 	if started {
-		b.replaceOldServer(ctx)
+		k.board.Server().ReplaceIfOpen(ctx)
 	}
 	return file, err
 }
 
-// askAnyKeeper is for a request that may be repeated. It starts the keeper, and another if that one is on its way out.
-func (b *Board) askAnyKeeper(ctx context.Context, p *config.Profile, instance launcher.Instance, path string, question, answer any) (keeper control.File, err error) {
+// askAny is for a request that may be repeated. It starts the keeper, and another if that one is on its way out.
+func (k KeeperLink) askAny(ctx context.Context, instance launcher.Instance, path string, question, answer any) (keeper control.File, err error) {
 	for again := false; ; again = true {
-		if keeper, err = b.ensureKeeper(ctx, p, b.StateDir(p), instance, nil); err != nil {
-			return keeper, fault.NoBrowser.Errorf("profile %q: %w", p.Name, err)
+		if keeper, err = k.ensure(ctx, k.Dir(), instance, nil); err != nil {
+			return keeper, fault.NoBrowser.Errorf("profile %q: %w", k.profile.Name, err)
 		}
-		err = b.ask(ctx, keeper, p, path, question, answer)
+		err = k.askAt(ctx, keeper, path, question, answer)
 		if again || !errors.Is(err, control.ErrAbsent) && !errors.Is(err, control.ErrCutOff) {
 			return keeper, err
 		}
-		if err := b.KeeperDir(p).AwaitEnd(ctx, keeper); err != nil {
+		if err := k.Dir().AwaitEnd(ctx, keeper); err != nil {
 			return keeper, err
 		}
 	}
 }
 
 // ready returns a browser that was found running as it is reached through its keeper, with its settings in force.
-func (b *Board) ready(ctx context.Context, found *Browser) (*Browser, error) {
-	keeper, err := b.Quiet().askAnyKeeper(ctx, found.Profile, found.Instance, control.CheckPath, nil, nil)
+func (k KeeperLink) ready(ctx context.Context, found *Browser) (*Browser, error) {
+	keeper, err := k.quiet().askAny(ctx, found.Instance, control.CheckPath, nil, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -108,9 +119,9 @@ func (b *Board) ready(ctx context.Context, found *Browser) (*Browser, error) {
 	return &browser, nil
 }
 
-// StartRemoteKeeper starts a remote profile's keeper if it has none, whether or not the browser answers.
-func (b *Board) StartRemoteKeeper(ctx context.Context, p *config.Profile) error {
-	_, err := b.ready(ctx, &Browser{Profile: p})
+// StartForRemote starts a remote profile's keeper if it has none, whether or not the browser answers.
+func (k KeeperLink) StartForRemote(ctx context.Context) error {
+	_, err := k.ready(ctx, &Browser{Profile: k.profile})
 	return err
 }
 
@@ -133,4 +144,15 @@ func (b *Browser) ListedAs(kind control.Kind) *Browser {
 // NeedsInterception reports whether a profile has settings that its keeper applies to each request.
 func NeedsInterception(p *config.Profile) bool {
 	return len(p.Headers) > 0 || p.ProxyUser != nil
+}
+
+// closeSessionTabs keeps a browser that is about to stop from restoring the sessions' tabs. A headless one restores none.
+func (k KeeperLink) closeSessionTabs(ctx context.Context, instance launcher.Instance) {
+	keeper, running := k.Dir().Running()
+	if !running || instance.Headless || keepOf(k.profile) != config.KeepAll {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, ListTimeout)
+	defer cancel()
+	_ = k.quiet().askAt(ctx, keeper, control.CloseSessionTabsPath, nil, nil) // the stop matters more
 }

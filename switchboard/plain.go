@@ -23,7 +23,7 @@ func (b *Board) OpenPlain(ctx context.Context, p *config.Profile, address string
 	if _, err := b.Stop(ctx, p); err != nil {
 		return nil, err
 	}
-	if err := b.checkLogins(p); err != nil {
+	if err := b.loginsOf(p).check(); err != nil {
 		return nil, err
 	}
 	if err := claimKeptFolder(p); err != nil {

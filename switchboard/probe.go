@@ -43,7 +43,7 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if p.IsAttached() {
-		return b.probeAttached(ctx, p)
+		return everyday{b, p}.probe(ctx)
 	}
 	if p.IsRemote() {
 		return probeRemote(ctx, p)

@@ -52,7 +52,7 @@ func (b *Board) probeTunnel(ctx context.Context, p *config.Profile, patience tim
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var probed control.Probed
-	keeper, err := b.askAnyKeeper(ctx, p, launcher.Instance{}, control.ProbePath, probe, &probed)
+	keeper, err := b.Keeper(p).askAny(ctx, launcher.Instance{}, control.ProbePath, probe, &probed)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return finding{state: Unreachable, err: fault.NoBrowser.Errorf("profile %q is unreachable: its tunnel has not opened yet", p.Name)}

@@ -50,9 +50,9 @@ func (b *Board) status(ctx context.Context, p *config.Profile, active string) St
 	status := Status{
 		Summary: Summary{Name: p.Name, State: found.state, Active: p.Name == active},
 		PID:     found.instance.Process.PID, Headless: found.instance.Headless, StartedByBP: found.instance.StartedByBP,
-		DataDir: b.runDir(p), Changed: found.changed, Profile: p, Browser: found.browser, Err: found.err,
+		DataDir: b.loginsOf(p).runDir(), Changed: found.changed, Profile: p, Browser: found.browser, Err: found.err,
 	}
-	if keeper, running := b.KeeperDir(p).Running(); running {
+	if keeper, running := b.Keeper(p).Dir().Running(); running {
 		status.KeeperPID = keeper.Process.PID
 	}
 	if found.state == Stopped {

@@ -19,7 +19,7 @@ import (
 // Stop quits a profile's browser gracefully, and reports whether one was
 // running. It also stops that of a profile which has become invalid since.
 func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err error) {
-	done, err := b.intend(ctx, p, Stopped)
+	done, err := b.StopMark(p).intend(ctx, Stopped)
 	if err != nil {
 		return false, err
 	}
@@ -28,7 +28,7 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	if p.Err != nil || p.IsRemote() {
 		var ok bool
 		if local, ok = b.recordedLocal(local.StateDir); !ok {
-			return b.letGo(ctx, p)
+			return b.Keeper(p).letGo(ctx)
 		}
 	}
 	if local.Port == 0 {
@@ -43,12 +43,12 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 		}
 	}
 	if recorded, _ := local.Recorded(); recorded.StartedByBP {
-		b.noteCutOff(ctx, p)
-		b.closeSessionTabs(ctx, p, recorded)
+		b.Keeper(p).noteCutOff(ctx)
+		b.Keeper(p).closeSessionTabs(ctx, recorded)
 	}
-	ending, err := b.stopLocal(ctx, p, local)
+	ending, err := b.loginsOf(p).stop(ctx, local)
 	if err == nil { // a keeper ends with its browser, and frees the port
-		_, err = b.KeeperDir(p).End(ctx)
+		_, err = b.Keeper(p).Dir().End(ctx)
 	}
 	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken && p.IsPath { // it gets another port when it starts
 		return false, nil
@@ -65,28 +65,6 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 		}
 	}
 	return ending != launcher.WasStopped, b.withFreePort(err)
-}
-
-// letGo ends the keeper of a browser that is not bp's to stop, and with it every connection that bp holds.
-func (b *Board) letGo(ctx context.Context, p *config.Profile) (held bool, err error) {
-	b.noteCutOff(ctx, p)
-	held, err = b.KeeperDir(p).End(ctx)
-	_ = os.Remove(b.KeeperDir(p).FilePath()) // or the switchboard would bring a killed one back
-	switch {
-	case err != nil:
-		return false, err
-	case p.Err != nil && !held:
-		return false, p.Err
-	case p.IsAttached():
-		if held {
-			b.Noticef("bp has let go of your browser, which runs on.")
-		}
-	case p.Err == nil && p.URL == nil:
-		return false, fault.Usage.Errorf("profile %q is remote, and bp never stops a remote browser; it has only closed its own connections to it", p.Name)
-	case held:
-		b.Noticef("bp has closed its connections to %q; whether its browser ends is up to the service.", p.Name)
-	}
-	return held, nil
 }
 
 // StopAll stops every browser that bp started for this config, and no other, and names them. It lets go of the rest.
@@ -141,9 +119,9 @@ func (b *Board) Restart(ctx context.Context, p *config.Profile, mode Mode) (*Bro
 
 // endKeepers ends the keepers of the browsers that bp did not start.
 func (b *Board) endKeepers(ctx context.Context) (err error) {
-	dirs, _ := os.ReadDir(b.browsersDir())
+	dirs, _ := os.ReadDir(b.Config.BrowsersDir())
 	for _, entry := range dirs {
-		dir := control.Dir(filepath.Join(b.browsersDir(), entry.Name()))
+		dir := control.Dir(filepath.Join(b.Config.BrowsersDir(), entry.Name()))
 		if recorded, _ := (launcher.Local{StateDir: string(dir)}).Recorded(); !recorded.StartedByBP {
 			_, endErr := dir.End(ctx)
 			err = errors.Join(err, endErr)
@@ -156,9 +134,9 @@ func (b *Board) endKeepers(ctx context.Context) (err error) {
 // launches lists every browser that has a launch record.
 func (b *Board) launches() []launcher.Local {
 	var launches []launcher.Local
-	dirs, _ := os.ReadDir(b.browsersDir())
+	dirs, _ := os.ReadDir(b.Config.BrowsersDir())
 	for _, dir := range dirs {
-		if launch, ok := b.recordedLocal(filepath.Join(b.browsersDir(), dir.Name())); ok {
+		if launch, ok := b.recordedLocal(filepath.Join(b.Config.BrowsersDir(), dir.Name())); ok {
 			launches = append(launches, launch)
 		}
 	}

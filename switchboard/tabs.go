@@ -28,10 +28,10 @@ func (t Tab) Masked() Tab {
 	return t
 }
 
-// CloseTabs closes the tabs with those ids or prefixes, and returns once they
+// CloseNamedTabs closes the tabs with those ids or prefixes, and returns once they
 // are gone. If one of them names no tab, none is closed.
-func (*Board) CloseTabs(ctx context.Context, browser *Browser, idPrefixes ...string) error {
-	tabs, err := browser.Tabs(ctx)
+func (b *Browser) CloseNamedTabs(ctx context.Context, idPrefixes ...string) error {
+	tabs, err := b.Tabs(ctx)
 	if err != nil {
 		return err
 	}
@@ -46,10 +46,10 @@ func (*Board) CloseTabs(ctx context.Context, browser *Browser, idPrefixes ...str
 		return err
 	}
 	// A headed browser that someone else started would quit with its last tab.
-	if len(ids) == len(tabs) && !browser.Instance.StartedByBP {
-		if _, err := browser.OpenTab(ctx, devtools.BlankPage); err != nil {
+	if len(ids) == len(tabs) && !b.Instance.StartedByBP {
+		if _, err := b.OpenTab(ctx, devtools.BlankPage); err != nil {
 			return fmt.Errorf("cannot open a blank tab to keep the browser running: %w", err)
 		}
 	}
-	return browser.CloseTabs(ctx, ids...)
+	return b.CloseTabs(ctx, ids...)
 }

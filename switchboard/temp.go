@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"bp/launcher/datadir"
+	"bp/switchboard/active"
+	"bp/switchboard/change"
 	"bp/switchboard/config"
 )
 
@@ -22,12 +24,12 @@ func (b *Board) DropTemp(ctx context.Context, p *config.Profile) error {
 	if err := datadir.Discard(p.DataDir); err != nil {
 		return fmt.Errorf("cannot delete the data of the temporary profile %q: %w", p.Name, err)
 	}
-	_, err = b.Apply(ctx, func(now *config.Config, begin func(Change) error) (*config.Config, error) {
+	_, err = b.Apply(ctx, func(now *config.Config, begin func(change.Change) error) (*config.Config, error) {
 		current := now.Find(p.Name)
 		if current != nil && !current.Temp { // another profile has the name by now
 			return now, nil
 		}
-		if err := errors.Join(begin(Change{Name: p.Name}), b.renameActive(ctx, p.Name, "")); err != nil || current == nil {
+		if err := errors.Join(begin(change.Change{Name: p.Name}), active.In(b.Config.Paths).Rename(ctx, p.Name, "")); err != nil || current == nil {
 			return now, err
 		}
 		return now.WithoutProfile(p.Name)
@@ -42,7 +44,7 @@ func (b *Board) DropEndedTemps() *Board {
 		if !p.Temp || p.Err != nil || !b.hasEnded(p) {
 			continue
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), changePatience)
+		ctx, cancel := context.WithTimeout(context.Background(), change.Patience)
 		_ = b.DropTemp(ctx, p)
 		cancel()
 		if loaded, err := config.Load(b.Config.Paths); err == nil {

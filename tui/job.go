@@ -72,7 +72,7 @@ func (j job) run(ctx context.Context, options Options, name string) outcome {
 	}
 	timed, cancel := context.WithTimeout(ctx, cmp.Or(j.timeout, jobTimeout)+board.Config.LaunchTimeout)
 	defer cancel()
-	board.ReviveServer(timed)
+	board.Server().Revive(timed)
 	done := outcome{job: j}
 	done.said, done.err = j.do(timed, board)
 	if p := board.Config.Find(name); p != nil && done.err == nil {

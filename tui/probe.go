@@ -100,7 +100,7 @@ func probeProfile(ctx context.Context, board *switchboard.Board, p *config.Profi
 	}
 	found.took = time.Since(began)
 	if wanted.withClients && status.KeeperPID != 0 {
-		found.clients, _ = board.Clients(ctx, p) // a keeper that does not answer shows in the state
+		found.clients, _ = board.Keeper(p).Clients(ctx) // a keeper that does not answer shows in the state
 	}
 	if wanted.withMemory && status.PID != 0 {
 		found.memory = plaintext.Bytes(process.TreeMemory(status.PID))

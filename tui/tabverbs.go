@@ -81,7 +81,7 @@ func (m *model) closeTab(p *profile, t tab) tea.Cmd {
 	return m.begin(job{
 		on: p,
 		do: browserWork(p.Name, "Closed: "+t.title, func(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser) error {
-			return board.CloseTabs(ctx, browser, t.id)
+			return browser.CloseNamedTabs(ctx, t.id)
 		}),
 		then: func(error) tea.Cmd {
 			delete(p.closing, t.id)

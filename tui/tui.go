@@ -15,6 +15,7 @@ import (
 	"bp/devtools"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 	_ "bp/tui/noquery" // must be initialised before bubbletea
 )
 
@@ -22,7 +23,7 @@ import (
 type Options struct {
 	Paths config.Paths
 	// Program is started as the switchboard when one is needed.
-	Program switchboard.Program
+	Program control.Program
 	// Profile is selected at first. Empty means the active one.
 	Profile string
 	Input   io.Reader

@@ -32,7 +32,7 @@ func benchKeeper(b *bench) {
 	b.bp("switch", "work")
 	b.cleanup(func() { _ = b.command(b.bpPath, "serve", "--stop").Run() })
 	kept, relayed := mustGet(devtools.Parse(b.bp("cdp-url"))), mustGet(devtools.Parse(b.bp("cdp-url", "--follow")))
-	serverFile, serving := mustGet(switchboard.Open(mustGet(config.Locate(b.dir, "")), nil)).Server()
+	serverFile, serving := mustGet(switchboard.Open(mustGet(config.Locate(b.dir, "")), nil)).Server().Find()
 	keeperFile, keeping := b.keeperDir("work").Running()
 	if !serving || !keeping {
 		must(errors.New("the switchboard or the keeper is not running"))

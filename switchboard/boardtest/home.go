@@ -53,7 +53,7 @@ func (h *Home) stopAll() {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), browsertest.Patience)
 	defer cancel()
-	if _, err := board.StopServer(ctx); err != nil {
+	if _, err := board.Server().Stop(ctx); err != nil {
 		h.t.Errorf("stopping the test's switchboard: %v", err)
 	}
 	if _, err := board.StopAll(ctx); err != nil {

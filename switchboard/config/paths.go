@@ -88,3 +88,16 @@ func Abs(path, base string) (string, error) {
 	}
 	return filepath.Abs(path)
 }
+
+// BrowsersDir holds each profile's StateDir.
+func (paths Paths) BrowsersDir() string {
+	return filepath.Join(paths.State, "browsers")
+}
+
+// StateDir is the folder for a profile's launch record, keeper, logs and sessions.
+func (paths Paths) StateDir(p *Profile) string {
+	if p.IsPath || CheckName(p.Name) != nil {
+		return filepath.Join(paths.BrowsersDir(), FolderName(p.Name))
+	}
+	return filepath.Join(paths.BrowsersDir(), p.Name)
+}

@@ -15,6 +15,7 @@ import (
 	"bp/launcher/process"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/ports"
 )
 
 func installed() (findings []Finding) {
@@ -71,14 +72,14 @@ func (e exam) ports() []Finding {
 		return nil
 	})
 	port := e.board.Config.ListenPort()
-	if _, ours := e.board.Server(); !ours && !launcher.PortIsFree(port) {
+	if _, ours := e.board.Server().Find(); !ours && !launcher.PortIsFree(port) {
 		holder := "another program"
 		if pid := process.Listener(e.ctx, port); pid != 0 {
 			holder = process.Describe(pid)
 		}
 		findings = append(findings, Finding{
 			Level: Warning, Message: fmt.Sprintf("the switchboard's port, %d, is taken by %s", port, holder),
-			Fix: fmt.Sprintf(`set "listen" to "127.0.0.1:%d" with: bp config edit`, e.board.FreePort(e.board.Config)),
+			Fix: fmt.Sprintf(`set "listen" to "127.0.0.1:%d" with: bp config edit`, ports.Free(e.board.Config)),
 		})
 	}
 	return findings

@@ -69,7 +69,7 @@ type Keeper struct {
 
 // Run reads a control.Spec from stdin, says on stdout whether it could start,
 // and serves until the browser or ctx ends. Its remarks go to stderr.
-func Run(ctx context.Context, program switchboard.Program, stdin io.Reader, stdout, stderr io.Writer) error {
+func Run(ctx context.Context, program control.Program, stdin io.Reader, stdout, stderr io.Writer) error {
 	var spec control.Spec
 	if err := json.NewDecoder(stdin).Decode(&spec); err != nil || spec.Dir == "" {
 		return fault.Usage.Errorf("bp starts keepers itself; use `bp start`")
@@ -105,7 +105,7 @@ func Run(ctx context.Context, program switchboard.Program, stdin io.Reader, stdo
 }
 
 // open takes the keeper's lock and ports, and connects to a local browser. closeAll undoes what it got done.
-func (k *Keeper) open(program switchboard.Program, spec control.Spec) (closeAll func(), err error) {
+func (k *Keeper) open(program control.Program, spec control.Spec) (closeAll func(), err error) {
 	var listeners []net.Listener
 	release := func() {}
 	closeAll = func() {

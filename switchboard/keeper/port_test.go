@@ -99,7 +99,7 @@ func refusesWebPages(t *testing.T, user *bptest.User, _ string) {
 		wantText(t, fmt.Sprint(socketErr), "no web page")
 	}
 	// The channel for bp's commands takes nothing without its secret.
-	keeper, _ := user.Board().KeeperDir(user.Profile("work")).Running()
+	keeper, _ := user.Board().Keeper(user.Profile("work")).Dir().Running()
 	stranger, err := devtools.Parse("http://" + keeper.Address)
 	check(t, err)
 	if tabs, err := stranger.Tabs(t.Context()); err == nil {

@@ -31,7 +31,7 @@ type settings struct {
 }
 
 // loadSettings accepts a local profile that is invalid or gone, since its browser must still be reached to be stopped.
-func loadSettings(program switchboard.Program, spec control.Spec, remarks *log.Logger) (*settings, error) {
+func loadSettings(program control.Program, spec control.Spec, remarks *log.Logger) (*settings, error) {
 	blank, err := config.Parse(spec.Paths, nil)
 	if err != nil {
 		return nil, err

@@ -22,6 +22,7 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/access"
 	"bp/switchboard/control"
+	"bp/switchboard/ports"
 )
 
 // listenForTools opens the profile's port. It returns nil if tools use the browser's own.
@@ -45,7 +46,7 @@ func (k *Keeper) listenForTools() (net.Listener, error) {
 		return listener, nil
 	}
 	// A remote profile keeps its port for as long as that is free.
-	port := board.RelayPort(p)
+	port := ports.Remembered(board.Config, p)
 	for range 10 {
 		if port != 0 {
 			if listener, err := k.listenOn(port); err == nil {
@@ -53,7 +54,7 @@ func (k *Keeper) listenForTools() (net.Listener, error) {
 			}
 		}
 		var err error
-		if port, err = board.NewRelayPort(p); err != nil {
+		if port, err = ports.AssignRelay(board.Config, p); err != nil {
 			return nil, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/lastrun"
+	"bp/switchboard/ports"
 )
 
 // Timeout is a deadline for work that visits every site of a profile, of which there may be thousands.
@@ -28,7 +29,7 @@ func Add(ctx context.Context, b *switchboard.Board, name string, members ...conf
 	edited, err := config.Edit(ctx, b.Config.Paths, func(now *config.Config) (*config.Config, error) {
 		all := members
 		if !has(members, "port", "url", "tunnel") {
-			all = slices.Concat([]config.Member{{Name: "port", Value: b.FreePort(now)}}, members)
+			all = slices.Concat([]config.Member{{Name: "port", Value: ports.Free(now)}}, members)
 		}
 		after, err := now.WithProfile(name, all...)
 		if err != nil || after.Find(name).IsRemote() {

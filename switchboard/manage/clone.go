@@ -8,7 +8,9 @@ import (
 
 	"bp/internal/fault"
 	"bp/switchboard"
+	"bp/switchboard/change"
 	"bp/switchboard/config"
+	"bp/switchboard/ports"
 	"bp/switchboard/savedstate"
 )
 
@@ -41,13 +43,13 @@ func Clone(ctx context.Context, b *switchboard.Board, from *config.Profile, name
 		err := fmt.Errorf("%s holds nothing for %s, so nothing was added", from.Name, strings.Join(opts.Sites, ", "))
 		return nil, state, fault.Advise(err, "%s lists its sites", fault.Run("accounts").With("profile", from.Name))
 	}
-	b, err = b.Apply(ctx, func(now *config.Config, begin func(switchboard.Change) error) (*config.Config, error) {
+	b, err = b.Apply(ctx, func(now *config.Config, begin func(change.Change) error) (*config.Config, error) {
 		after, err := withClone(b, now, from, name, opts.Members)
 		if err == nil {
 			err = clearName(b, after.Find(name))
 		}
 		if err == nil {
-			err = begin(switchboard.Change{Name: name})
+			err = begin(change.Change{Name: name})
 		}
 		if err != nil {
 			return nil, err
@@ -73,7 +75,7 @@ func loadNow(ctx context.Context, b *switchboard.Board, p *config.Profile) error
 
 // withClone returns the config with the new profile in it, or says why there cannot be one.
 func withClone(b *switchboard.Board, c *config.Config, from *config.Profile, name string, given []config.Member) (*config.Config, error) {
-	members := []config.Member{{Name: "port", Value: b.FreePort(c)}}
+	members := []config.Member{{Name: "port", Value: ports.Free(c)}}
 	if !from.IsPath {
 		written, err := c.Written(from.Name)
 		if err != nil {

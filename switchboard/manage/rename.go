@@ -10,6 +10,7 @@ import (
 	"bp/internal/plaintext"
 	"bp/launcher/datadir"
 	"bp/switchboard"
+	"bp/switchboard/change"
 	"bp/switchboard/config"
 )
 
@@ -31,7 +32,7 @@ func Rename(ctx context.Context, b *switchboard.Board, p *config.Profile, name s
 	}
 	var before switchboard.Status
 	if p.IsRemote() {
-		if _, err := b.KeeperDir(p).End(ctx); err != nil {
+		if _, err := b.Keeper(p).Dir().End(ctx); err != nil {
 			return nil, fmt.Errorf("nothing was renamed: %w", err)
 		}
 	} else {
@@ -68,7 +69,7 @@ func renameStopped(ctx context.Context, b *switchboard.Board, p *config.Profile,
 		return nil, err
 	}
 	defer unlock()
-	return b.Apply(ctx, func(now *config.Config, begin func(switchboard.Change) error) (*config.Config, error) {
+	return b.Apply(ctx, func(now *config.Config, begin func(change.Change) error) (*config.Config, error) {
 		after, err := now.WithName(p.Name, name)
 		if err != nil {
 			return nil, err
@@ -77,7 +78,7 @@ func renameStopped(ctx context.Context, b *switchboard.Board, p *config.Profile,
 		if err := checkDestination(old, renamed); err != nil {
 			return nil, err
 		}
-		change := switchboard.Change{Name: name, OldName: old.Name}
+		change := change.Change{Name: name, OldName: old.Name}
 		if old.DataDir != renamed.DataDir {
 			change.OldDataDir, change.DataDir = old.DataDir, renamed.DataDir
 		}

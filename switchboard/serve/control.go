@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"bp/devtools"
-	"bp/switchboard"
+	"bp/switchboard/servercontrol"
 )
 
 // control answers bp's own commands.
@@ -14,12 +14,12 @@ func (s *Server) control(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "This path is for the bp commands of the switchboard's own config.", http.StatusForbidden)
 		return
 	}
-	var answer switchboard.ServerAnswer
+	var answer servercontrol.Answer
 	switch r.URL.Path {
-	case switchboard.SwitchedPath:
+	case servercontrol.SwitchedPath:
 		s.closeOutdated()
 		answer.Closed = int(s.connections.closedBySwitch.Swap(0))
-	case switchboard.StopPath:
+	case servercontrol.StopPath:
 		s.stop(errAskedToStop)
 	default:
 		http.NotFound(w, r)

@@ -17,6 +17,7 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/control"
+	"bp/switchboard/ports"
 )
 
 // choose returns the profile that follows /p/, or the active one. It may be invalid here and yet have a keeper.
@@ -51,7 +52,7 @@ func (s *Server) isOwnAddress(board *switchboard.Board, p *config.Profile) bool 
 		host = address.Host
 		port, _ = strconv.Atoi(address.Port())
 	}
-	return devtools.IsLoopbackHost(host) && (port == s.home.Config.ListenPort() || port == board.RelayPort(p))
+	return devtools.IsLoopbackHost(host) && (port == s.home.Config.ListenPort() || port == ports.Remembered(board.Config, p))
 }
 
 // keeperOf returns the way to a profile's port, for a client of the switchboard.
@@ -73,7 +74,7 @@ func (s *Server) keeperOf(ctx context.Context, board *switchboard.Board, p *conf
 
 // findKeeper leaves the profile's variables to a keeper that runs, since it has those of the command that started it.
 func (s *Server) findKeeper(ctx context.Context, board *switchboard.Board, p *config.Profile) (control.File, error) {
-	if keeper, ok := board.KeeperDir(p).Read(); ok {
+	if keeper, ok := board.Keeper(p).Dir().Read(); ok {
 		checking, cancel := context.WithTimeout(ctx, board.Config.LaunchTimeout+2*devtools.StepTimeout)
 		defer cancel()
 		if _, err := keeper.Ask(checking, control.CheckPath, control.Request[any]{}, nil); !errors.Is(err, control.ErrAbsent) && !errors.Is(err, control.ErrCutOff) {

@@ -23,7 +23,7 @@ func (s *Server) checkHealth() {
 	everyTick(s.life, func() {
 		board, profiles := s.profiles()
 		for _, p := range profiles {
-			if p.Health == nil || p.Health.URL == "" || s.home.StoppedByUser(p) {
+			if p.Health == nil || p.Health.URL == "" || s.home.StopMark(p).IsSet() {
 				continue
 			}
 			w := cmp.Or(watches[p.Name], &watch{})

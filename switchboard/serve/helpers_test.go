@@ -23,7 +23,7 @@ import (
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
 	"bp/devtools/browsertest"
-	"bp/switchboard"
+	"bp/switchboard/servercontrol"
 )
 
 const (
@@ -139,9 +139,9 @@ func label(t testing.TB, browser *devtools.Endpoint, name string) string {
 	return tabs[0].ID
 }
 
-func server(t testing.TB, user *bptest.User) *switchboard.ServerFile {
+func server(t testing.TB, user *bptest.User) *servercontrol.File {
 	t.Helper()
-	file, running := user.Board().Server()
+	file, running := user.Board().Server().Find()
 	if !running {
 		t.Fatal("no switchboard is running")
 	}
@@ -154,7 +154,7 @@ func killServer(t testing.TB, user *bptest.User) {
 	victim, _ := os.FindProcess(pid.PID)
 	check(t, victim.Kill())
 	browsertest.Eventually(t, "the switchboard's end", func() bool {
-		_, running := user.Board().Server()
+		_, running := user.Board().Server().Find()
 		return !running && !pid.Alive()
 	})
 }
@@ -163,7 +163,7 @@ func killKeeper(t testing.TB, user *bptest.User, name string) {
 	t.Helper()
 	profile, err := user.Board().Lookup(name)
 	check(t, err)
-	keeper, running := user.Board().KeeperDir(profile).Running()
+	keeper, running := user.Board().Keeper(profile).Dir().Running()
 	if !running {
 		t.Fatal("no keeper is running")
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"bp/cmd/bp/bptest"
-	"bp/switchboard"
+	"bp/switchboard/servercontrol"
 )
 
 func hosted(t *testing.T, address string) *bptest.User {
@@ -194,7 +194,7 @@ func TestEditedAddressClosesConnectionsToTheOldOne(t *testing.T) {
 	for text, refusal := range map[string]string{"{ half an edit": "config.jsonc", "": `no profile "grid"`} { // an editor empties the file first
 		check(t, os.WriteFile(user.Paths.File, []byte(text), 0o600))
 		wantGet(t, root+"/json/version", http.StatusServiceUnavailable, refusal)
-		if status, body := request(http.MethodPost, root+switchboard.SwitchedPath, "Authorization", token); status != http.StatusOK {
+		if status, body := request(http.MethodPost, root+servercontrol.SwitchedPath, "Authorization", token); status != http.StatusOK {
 			t.Fatalf("having it look over its connections: %d %s", status, body)
 		}
 		wantReply(t, socket, "Target.getTargets")

@@ -14,7 +14,7 @@ func (s *Server) keepAlive() {
 	everyTick(s.life, func() {
 		board, profiles := s.profiles()
 		for _, p := range profiles {
-			if p.KeepAlive && !p.IsRemote() && !isKept(board, p) && !board.StoppedByUser(p) {
+			if p.KeepAlive && !p.IsRemote() && !isKept(board, p) && !board.StopMark(p).IsSet() {
 				starting.try(p.Name, func() { revive(s.life, board, p) })
 			}
 		}
@@ -23,7 +23,7 @@ func (s *Server) keepAlive() {
 
 func isKept(board *switchboard.Board, p *config.Profile) bool {
 	launch, _ := board.Local(p).Recorded()
-	_, hasKeeper := board.KeeperDir(p).Running()
+	_, hasKeeper := board.Keeper(p).Dir().Running()
 	return hasKeeper && launch.Process.Alive()
 }
 

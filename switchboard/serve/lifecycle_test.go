@@ -60,10 +60,10 @@ func TestACommandBesideAStopDoesNotUndoIt(t *testing.T) {
 	user := bptest.New(t, twoProfiles)
 	user.Run("cdp-url", "--follow")
 	board := user.Board()
-	stop := meanwhile(t, func() { board.ReviveServer(t.Context()) })
+	stop := meanwhile(t, func() { board.Server().Revive(t.Context()) })
 	user.Run("serve", "--stop")
 	stop()
-	if _, running := board.Server(); running {
+	if _, running := board.Server().Find(); running {
 		t.Error("the switchboard was brought back")
 	}
 }
@@ -94,7 +94,7 @@ func TestUnfitSwitchboardIsReplacedOrRefused(t *testing.T) {
 	age := func() {
 		file := server(t, user)
 		file.Release, file.Built = "v0.0.1", time.Unix(1, 0)
-		check(t, user.Board().WriteServer(file))
+		check(t, user.Board().Server().Write(file))
 	}
 	user.Run("cdp-url", "--follow")
 	age()

@@ -10,6 +10,7 @@ import (
 
 	"bp/devtools"
 	"bp/switchboard"
+	"bp/switchboard/active"
 )
 
 const (
@@ -34,14 +35,14 @@ func (s *Server) reconcile() {
 	defer reviving.wait()
 	var endedBefore, endedWhenFreed int64
 	everyTick(s.life, func() {
-		if _, err := os.Stat(s.home.ServerPath()); errors.Is(err, os.ErrNotExist) {
+		if _, err := os.Stat(s.home.Server().FilePath()); errors.Is(err, os.ErrNotExist) {
 			s.stop(errors.New("the switchboard's state folder is gone, so no command could reach it"))
 		}
-		if log, err := os.Stat(s.home.ServerLogPath()); err == nil && log.Size() > maxLogBytes {
-			_ = os.Truncate(s.home.ServerLogPath(), 0)
+		if log, err := os.Stat(s.home.Server().LogPath()); err == nil && log.Size() > maxLogBytes {
+			_ = os.Truncate(s.home.Server().LogPath(), 0)
 		}
 		// The command behind a fresh switch has yet to ask how many were closed.
-		if active, err := os.Stat(s.home.ActivePath()); err != nil || time.Since(active.ModTime()).Abs() > devtools.StepTimeout {
+		if active, err := os.Stat(string(active.In(s.home.Config.Paths))); err != nil || time.Since(active.ModTime()).Abs() > devtools.StepTimeout {
 			s.connections.closedBySwitch.Store(0)
 		}
 		s.closeOutdated()
@@ -64,9 +65,9 @@ func (s *Server) reviveRelays(reviving *retries) {
 		if !switchboard.IsRelayed(p) || !s.mayStartKeeper(p) {
 			continue
 		}
-		_, wanted := board.KeeperDir(p).Read()
-		if _, running := board.KeeperDir(p).Running(); wanted && !running {
-			reviving.try(p.Name, func() { _ = board.StartRemoteKeeper(s.life, p) }) // the next command reports a failure
+		_, wanted := board.Keeper(p).Dir().Read()
+		if _, running := board.Keeper(p).Dir().Running(); wanted && !running {
+			reviving.try(p.Name, func() { _ = board.Keeper(p).StartForRemote(s.life) }) // the next command reports a failure
 		}
 	}
 }

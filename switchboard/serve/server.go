@@ -21,6 +21,8 @@ import (
 	"bp/launcher/process"
 	"bp/switchboard"
 	"bp/switchboard/access"
+	"bp/switchboard/ports"
+	"bp/switchboard/servercontrol"
 )
 
 // Server is a running switchboard.
@@ -70,7 +72,7 @@ func Serve(ctx context.Context, board *switchboard.Board, background bool) error
 	work.Wait()
 	// The file of one in the background stays after a signal, so that the next command brings it back.
 	if !background && ctx.Err() != nil {
-		_ = os.Remove(board.ServerPath())
+		_ = os.Remove(board.Server().FilePath())
 	}
 	cause := context.Cause(s.life)
 	if ctx.Err() != nil || errors.Is(cause, errAskedToStop) {
@@ -91,19 +93,19 @@ func (w noticeWriter) Write(text []byte) (int, error) {
 func (s *Server) claim(ctx context.Context) (listener net.Listener, release func(), err error) {
 	board, background := s.home, s.background
 	if !background { // else the command that started this one holds the lock
-		unlock, err := atomicfile.Lock(ctx, board.ServerPath())
+		unlock, err := atomicfile.Lock(ctx, board.Server().FilePath())
 		if err != nil {
 			return nil, nil, err
 		}
 		defer unlock()
 	}
-	file := &switchboard.ServerFile{Listen: board.Config.Listen, Token: s.token, Background: background, Release: board.Program.Release, Built: board.Program.Built(), ChecksUsers: true}
+	file := &servercontrol.File{Listen: board.Config.Listen, Token: s.token, Background: background, Release: board.Program.Release, Built: board.Program.Built(), ChecksUsers: true}
 	file.Process, _ = process.Identify(os.Getpid())
-	switch old, running := board.Server(); {
+	switch old, running := board.Server().Find(); {
 	case running && (background || !old.Background):
 		return nil, nil, fault.Failed.Errorf("the switchboard is already running (pid %d); `bp serve --stop` ends it", old.Process.PID)
 	case running:
-		if err := board.EndServer(ctx, old); err != nil {
+		if err := board.Server().End(ctx, old); err != nil {
 			return nil, nil, err
 		}
 		board.Noticef("Took over from the switchboard in the background (pid %d).", old.Process.PID)
@@ -113,11 +115,11 @@ func (s *Server) claim(ctx context.Context) (listener net.Listener, release func
 	}
 	if !background { // before anyone can see it run, or this could undo their `bp stop`
 		for _, p := range board.Config.Profiles {
-			board.ClearStoppedMark(p)
+			board.StopMark(p).Clear()
 		}
 	}
-	pulse := board.ServerPulse()
-	if err = board.WriteServer(file); err == nil {
+	pulse := board.Server().AliveLock()
+	if err = board.Server().Write(file); err == nil {
 		_, err = pulse.TryLockContext(ctx, time.Millisecond)
 	}
 	if err != nil {
@@ -132,5 +134,5 @@ func (s *Server) cannotListen(ctx context.Context, err error) error {
 	if pid := process.Listener(ctx, c.ListenPort()); pid != 0 {
 		err = fmt.Errorf("%s is taken by %s, which is not this config's switchboard", c.Listen, process.Describe(pid))
 	}
-	return fault.Failed.Errorf(`%w; set another "listen" in %s, such as "127.0.0.1:%d"`, err, c.File, s.home.FreePort(c))
+	return fault.Failed.Errorf(`%w; set another "listen" in %s, such as "127.0.0.1:%d"`, err, c.File, ports.Free(c))
 }

@@ -16,6 +16,7 @@ import (
 	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 )
 
 const commandPatience = 30 * time.Second
@@ -42,7 +43,7 @@ type manager interface {
 
 func managerFor(board *switchboard.Board, program string) (manager, error) {
 	paths := board.Config.Paths
-	j := job{name: "bp", program: program, config: paths.File, log: board.ServerLogPath()}
+	j := job{name: "bp", program: program, config: paths.File, log: board.Server().LogPath()}
 	if usual, _ := config.Locate("", ""); paths != usual {
 		_, hash, _ := strings.Cut(config.FolderName(filepath.Join(paths.State, "bp")), "@")
 		j.name += "-" + hash
@@ -80,7 +81,7 @@ func Install(ctx context.Context, board *switchboard.Board) (file string, err er
 	if err := errors.Join(os.MkdirAll(board.Config.State, 0o700), atomicfile.Write(m.file(), []byte(m.text()))); err != nil {
 		return "", err
 	}
-	before, _ := board.Server()
+	before, _ := board.Server().Find()
 	if err := m.start(ctx); err != nil {
 		if missing != nil {
 			_ = m.stop(ctx)
@@ -89,7 +90,7 @@ func Install(ctx context.Context, board *switchboard.Board) (file string, err er
 		return "", err
 	}
 	for giveUp := time.Now().Add(board.Config.LaunchTimeout); ctx.Err() == nil && time.Now().Before(giveUp); time.Sleep(10 * time.Millisecond) {
-		if now, running := board.Server(); running && !now.Background && (before == nil || now.Token != before.Token) {
+		if now, running := board.Server().Find(); running && !now.Background && (before == nil || now.Token != before.Token) {
 			return m.file(), nil
 		}
 	}
@@ -112,7 +113,7 @@ func Uninstall(ctx context.Context, board *switchboard.Board) (file string, err 
 }
 
 // lastingPath prefers the link on PATH to its target, which a package manager removes at the next upgrade.
-func lastingPath(program switchboard.Program) (string, error) {
+func lastingPath(program control.Program) (string, error) {
 	path, err := program.Path()
 	link, _ := exec.LookPath("bp")
 	own, _ := os.Stat(path)

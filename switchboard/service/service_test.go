@@ -34,7 +34,7 @@ func TestInstallStartsAtBootAndServesTheSameConfig(t *testing.T) {
 	user := newUser(t, "echo Linger=no")
 	user.Run("cdp-url", "--follow")
 	unit := user.Run("serve", "--install")
-	if file, running := user.Board().Server(); !running || file.Background {
+	if file, running := user.Board().Server().Find(); !running || file.Background {
 		t.Errorf("the unit's switchboard has not taken over: %+v", file)
 	}
 	text, _ := os.ReadFile(unit)

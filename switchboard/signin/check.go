@@ -142,7 +142,7 @@ func (c Check) run(ctx context.Context, board *switchboard.Board, p *config.Prof
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return Result{}, ctx.Err() // an interrupted check found nothing out
 	}
-	if c.unattended && board.StoppedByUser(p) {
+	if c.unattended && board.StopMark(p).IsSet() {
 		return Result{}, nil // nor did one whose browser was stopped under it
 	}
 	result.Reason = secrets.Text(result.Reason)

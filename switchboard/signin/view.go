@@ -69,7 +69,7 @@ func viewedProfile(board *switchboard.Board, p *config.Profile, sessions func() 
 			Endpoint: browser.ListedAs(control.View).Endpoint, Local: isOnThisMachine(browser.Profile),
 			NoReconnect: browser.Profile.IsSocketOnly(),
 			RestoreLayout: func(ctx context.Context, tab string) {
-				err := board.Quiet().AskKeeper(ctx, browser.Profile, control.RestoreViewportPath, tab, nil)
+				err := board.Quiet().Keeper(browser.Profile).Ask(ctx, control.RestoreViewportPath, tab, nil)
 				if err != nil {
 					board.Noticef("If the tab had an emulated size, it may have lost it: %v.", err)
 				}

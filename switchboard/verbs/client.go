@@ -76,7 +76,7 @@ func (c *Client) Reached() *config.Profile { return c.profile }
 
 // Leave ends the session in a profile. Its tabs stay open for a while, for a person to look at.
 func (c *Client) Leave(ctx context.Context, profile *config.Profile) error {
-	if _, running := c.Board.KeeperDir(profile).Running(); !running {
+	if _, running := c.Board.Keeper(profile).Dir().Running(); !running {
 		return nil // the next keeper finds that the caller's process has gone
 	}
 	_, err := c.ask(ctx, profile, Request{Leave: true})
@@ -271,7 +271,7 @@ func (c *Client) ask(ctx context.Context, profile *config.Profile, request Reque
 	if c.started { // the start has made the same remarks
 		board = board.Quiet()
 	}
-	if err := board.AskKeeper(ctx, profile, path, request, &answer); err != nil {
+	if err := board.Keeper(profile).Ask(ctx, path, request, &answer); err != nil {
 		return nil, cmp.Or(interruption(ctx), err)
 	}
 	if count := len(answer.Results); count > len(request.Steps) || count == 0 && len(request.Steps) > 0 {

@@ -17,7 +17,7 @@ func init() {
 type closeSession struct{}
 
 func (*closeSession) Run(ctx context.Context, c *Call) error {
-	closed, err := c.Session.Close(ctx, func(ids []string) error { return c.Board.CloseTabs(ctx, c.Browser, ids...) })
+	closed, err := c.Session.Close(ctx, func(ids []string) error { return c.Browser.CloseNamedTabs(ctx, ids...) })
 	if err != nil {
 		return err
 	}

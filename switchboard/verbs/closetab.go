@@ -39,7 +39,7 @@ func (a *closeTab) Run(ctx context.Context, c *Call) error {
 	for _, tab := range found {
 		ids = append(ids, tab.ID)
 	}
-	if err := c.Board.CloseTabs(ctx, c.Browser, ids...); err != nil {
+	if err := c.Browser.CloseNamedTabs(ctx, ids...); err != nil {
 		return err
 	}
 	for _, id := range ids {

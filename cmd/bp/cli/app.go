@@ -13,6 +13,7 @@ import (
 	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 	"bp/switchboard/sessions"
 )
 
@@ -72,8 +73,8 @@ func (a *app) boardAt(paths config.Paths) (*switchboard.Board, error) {
 	return board, err
 }
 
-func thisProgram() switchboard.Program {
-	return switchboard.Program{Self: true, Release: release()}
+func thisProgram() control.Program {
+	return control.Program{Self: true, Release: release()}
 }
 
 // work is what a command does once the config is read.
@@ -117,7 +118,7 @@ func (a *app) runWithBoard(do work) func(*cobra.Command, []string) error {
 			ctx, cancel = context.WithTimeout(ctx, a.timeout)
 			defer cancel()
 		}
-		board.ReviveServer(ctx)
+		board.Server().Revive(ctx)
 		return do(ctx, board, args)
 	}
 }

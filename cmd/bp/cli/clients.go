@@ -31,7 +31,7 @@ func newClientsCmd(a *app) *cobra.Command {
 			}
 			clients := []control.Client{}
 			for _, profile := range profiles {
-				more, err := board.Clients(ctx, profile)
+				more, err := board.Keeper(profile).Clients(ctx)
 				if err != nil {
 					return err
 				}

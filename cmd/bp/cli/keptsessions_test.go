@@ -90,7 +90,7 @@ func TestSessionsLiveInTheKeeper(t *testing.T) {
 	// A keeper says so when a newer bp asks for what it lacks, and runs no step of that request.
 	for _, unknown := range []verbs.Step{{Verb: "teleport"}, {Verb: "reload", Args: verbs.Arguments{"harder": []byte("true")}}} {
 		request := verbs.Request{Steps: []verbs.Step{{Verb: "close"}, unknown}}
-		if err := user.Board().AskKeeper(t.Context(), user.Profile("work"), verbs.RunPath, request, nil); err == nil || !strings.Contains(err.Error(), "`bp restart work`") {
+		if err := user.Board().Keeper(user.Profile("work")).Ask(t.Context(), verbs.RunPath, request, nil); err == nil || !strings.Contains(err.Error(), "`bp restart work`") {
 			t.Errorf("%v gave %v", unknown, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"bp/switchboard"
 	"bp/switchboard/config"
 	"bp/switchboard/serve"
+	"bp/switchboard/servercontrol"
 	"bp/switchboard/service"
 )
 
@@ -55,9 +56,9 @@ those chores; this takes over from it. Ending the switchboard closes no browser 
 
 func (a *app) serve(ctx context.Context) error {
 	paths, err := a.paths()
-	handed, background := os.LookupEnv(switchboard.BackgroundVariable)
+	handed, background := os.LookupEnv(servercontrol.BackgroundVariable)
 	if background {
-		err = errors.Join(json.Unmarshal([]byte(handed), &paths), os.Unsetenv(switchboard.BackgroundVariable))
+		err = errors.Join(json.Unmarshal([]byte(handed), &paths), os.Unsetenv(servercontrol.BackgroundVariable))
 	}
 	if err != nil {
 		return err
@@ -84,7 +85,7 @@ func (a *app) stopServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stopped, err := board.StopServer(ctx)
+	stopped, err := board.Server().Stop(ctx)
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (a *app) client(ctx context.Context) (*verbs.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	board.ReviveServer(ctx)
+	board.Server().Revive(ctx)
 	return &verbs.Client{
 		Board: board, Session: a.session, Timeout: a.timeout, JSON: a.json,
 		Path: filepath.Abs, Stdin: a.stdin, Stdout: a.stdout, Terminal: isTerminal(a.stdout),

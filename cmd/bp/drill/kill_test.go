@@ -199,7 +199,7 @@ func (d *killDrill) find(victim, profile string) (process.ID, bool) {
 		keeper, running := control.Dir(filepath.Join(d.user.Paths.State, "browsers", profile)).Running()
 		return keeper.Process, running
 	case theSwitchboard:
-		if file, running := d.user.Board().Server(); running {
+		if file, running := d.user.Board().Server().Find(); running {
 			return file.Process, true
 		}
 	}

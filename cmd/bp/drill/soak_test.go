@@ -79,7 +79,7 @@ func TestAgentsAmidSwitchesAndRestarts(t *testing.T) {
 		{name: "playwright-following", hands: newPlaywrightHands(t, root)},
 	}
 	must(t, agents[4].move("a"))
-	server, _ := user.Board().Server()
+	server, _ := user.Board().Server().Find()
 	gauges := newGauges(user.Paths.State, map[string]int{"switchboard": server.Process.PID, "mcp-confined": confined.pid, "mcp-roaming": roaming.pid})
 
 	ctx, stop := context.WithCancel(t.Context())

@@ -69,7 +69,7 @@ func TestUpgrade(t *testing.T) {
 	for _, profile := range stopped {
 		before("stop", profile)
 	}
-	oldServer, _ := user.Board().Server()
+	oldServer, _ := user.Board().Server().Find()
 
 	if tabs := user.Expect(0, "open to every user", "tabs").Stdout; !regexp.MustCompile(`(?m)^\* .*/form`).MatchString(tabs) {
 		t.Errorf("the session has lost its tab:\n%s", tabs)
@@ -77,7 +77,7 @@ func TestUpgrade(t *testing.T) {
 	if _, newRef, _ := strings.Cut(user.Run("snapshot"), `button "Go" `); ref == "" || newRef == "" {
 		t.Errorf("the button's ref was %q and is %q", ref, newRef)
 	}
-	if server, ok := user.Board().Server(); !ok || server.Process == oldServer.Process || oldServer.Process.Alive() {
+	if server, ok := user.Board().Server().Find(); !ok || server.Process == oldServer.Process || oldServer.Process.Alive() {
 		t.Error("the old switchboard, which lets every user in, was not replaced")
 	}
 	for _, profile := range running {

@@ -48,7 +48,7 @@ func (conn *connection) answer(ctx context.Context, request *sdk.CallToolRequest
 	}
 	if c.name = conn.bind(c.board); err == nil {
 		c.board.Program = conn.Program
-		c.board.ReviveServer(ctx)
+		c.board.Server().Revive(ctx)
 		conn.addresses.Follow(policy.Endpoints(c.board.Config))
 		err = t.run(c, request.Params.Arguments)
 	}

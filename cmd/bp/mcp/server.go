@@ -15,6 +15,7 @@ import (
 
 	"bp/switchboard"
 	"bp/switchboard/config"
+	"bp/switchboard/control"
 	"bp/switchboard/policy"
 	"bp/switchboard/signin"
 )
@@ -26,7 +27,7 @@ const instructions = `bp drives the user's own signed-in browsers, each under a 
 // Options says which browsers a server reaches.
 type Options struct {
 	Paths   config.Paths
-	Program switchboard.Program
+	Program control.Program
 	// Profile, if set, is the only profile that the agent can see or use.
 	Profile string
 	// Timeout replaces the usual deadline of a call.

@@ -1,4 +1,5 @@
-package switchboard
+// Package refs numbers the refs of snapshots, so that none is ever used twice.
+package refs
 
 import (
 	"context"
@@ -17,14 +18,20 @@ import (
 // refsAhead is how many refs one wait for the disk pays for.
 const refsAhead = 5000
 
-// ReserveRefs returns the first of count consecutive ref numbers. No profile of
+// Counter is the path of a config's ref counter.
+type Counter string
+
+// In returns the counter in a state folder.
+func In(stateDir string) Counter { return Counter(filepath.Join(stateDir, "refs")) }
+
+// Reserve returns the first of count consecutive ref numbers. No profile of
 // this config ever gets one of them again, even after a power cut.
 //
 // The file "refs" holds a number that no ref has reached, and is on the disk
 // before any ref below it is used. "refs-next" holds the exact next number and
 // is written without that wait, so it counts only until the machine restarts.
-func (b *Board) ReserveRefs(ctx context.Context, count int) (first int, err error) {
-	return reserveRefs(ctx, filepath.Join(b.Config.State, "refs"), process.BootID(), count)
+func (c Counter) Reserve(ctx context.Context, count int) (first int, err error) {
+	return reserveRefs(ctx, string(c), process.BootID(), count)
 }
 
 func reserveRefs(ctx context.Context, path, bootID string, count int) (first int, err error) {

@@ -13,7 +13,7 @@ func (b *Board) LockStopped(ctx context.Context, p *config.Profile) (unlock func
 	if !p.IsRemote() {
 		b.Status(ctx, p) // rebuilds a lost launch record
 	}
-	unlockKeep, err := b.lockKeep(ctx, p) // or a start could bring back the state that it has already read
+	unlockKeep, err := b.loginsOf(p).lock(ctx) // or a start could bring back the state that it has already read
 	if err != nil {
 		return nil, err
 	}

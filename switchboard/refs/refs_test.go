@@ -1,4 +1,4 @@
-package switchboard
+package refs
 
 import (
 	"os"

@@ -14,61 +14,63 @@ import (
 	"bp/switchboard/savedstate"
 )
 
-// checkLogins refuses a launch that an edit of the config would leave without the profile's logins.
-func (b *Board) checkLogins(p *config.Profile) error {
+// check refuses a launch that an edit of the config would leave without the profile's logins.
+func (l logins) check() error {
+	p := l.profile
 	if p.IsPath || p.Temp {
 		return nil
 	}
-	stateDir := b.StateDir(p)
+	stateDir := l.board.StateDir(p)
 	keptBy := lastrun.KeptBy(p, stateDir)
 	if p.Keep == config.KeepNothing {
 		if keptBy != "" {
-			b.Noticef(`%s keeps nothing, so it starts signed out. Its earlier logins stay in %s, and come back with "keep": %q.`, p.Name, p.DataDir, keptBy)
+			l.board.Noticef(`%s keeps nothing, so it starts signed out. Its earlier logins stay in %s, and come back with "keep": %q.`, p.Name, p.DataDir, keptBy)
 		}
 		return nil
 	}
-	if err := lastrun.CheckMoved(b.Config, p, stateDir, b.notice); err != nil {
+	if err := lastrun.CheckMoved(l.board.Config, p, stateDir, l.board.notice); err != nil {
 		return err
 	}
 	if keptBy != "" && keptBy != p.Keep {
 		err := fault.Usage.Errorf(`the logins of %q are stored as for "keep": %q, so with %q it would start without them`, p.Name, keptBy, p.Keep)
 		return fault.Advise(err, "%s carries them over", fault.Run("set", p.Name).With("keep", string(p.Keep)))
 	}
-	return lastrun.Of(b.Config, p).Write(stateDir)
+	return lastrun.Of(l.board.Config, p).Write(stateDir)
 }
 
-func (b *Board) hasImport(p *config.Profile) bool {
-	_, err := os.Lstat(lastrun.ImportFile(b.StateDir(p)))
-	return err == nil && keepOf(p) != config.KeepNothing
+func (l logins) hasImport() bool {
+	_, err := os.Lstat(lastrun.ImportFile(l.board.StateDir(l.profile)))
+	return err == nil && keepOf(l.profile) != config.KeepNothing
 }
 
 // readImport returns the logins that a clone or a change of "keep" has left for the next start, or nil.
-func (b *Board) readImport(p *config.Profile) (*savedstate.State, error) {
-	if !b.hasImport(p) {
+func (l logins) readImport() (*savedstate.State, error) {
+	if !l.hasImport() {
 		return nil, nil
 	}
-	state, err := savedstate.Read(lastrun.ImportFile(b.StateDir(p)), b.StateKeys())
+	state, err := savedstate.Read(lastrun.ImportFile(l.board.StateDir(l.profile)), l.board.StateKeys())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, fmt.Errorf("%q would start without its logins: %w", p.Name, err)
+		return nil, fmt.Errorf("%q would start without its logins: %w", l.profile.Name, err)
 	}
 	return &state, nil
 }
 
 // finishImport gives them to the browser. The file goes last, so that a start that is cut short can be repeated.
-func (b *Board) finishImport(ctx context.Context, p *config.Profile, status launcher.Status, state *savedstate.State) error {
+func (l logins) finishImport(ctx context.Context, status launcher.Status, state *savedstate.State) error {
+	p := l.profile
 	browser := localFinding(p, status).browser
-	err := state.Import(ctx, browser.Endpoint, b.notice)
+	err := state.Import(ctx, browser.Endpoint, l.board.notice)
 	if err == nil && keepOf(p) == config.KeepState {
-		err = b.saveKept(ctx, browser)
+		err = l.saveKept(ctx, browser)
 	} else if err == nil {
 		err = browser.FlushCookies(ctx)
 	}
 	if err != nil {
 		return notYetSignedIn(p, err)
 	}
-	return os.Remove(lastrun.ImportFile(b.StateDir(p)))
+	return os.Remove(lastrun.ImportFile(l.board.StateDir(p)))
 }
 
 func notYetSignedIn(p *config.Profile, cause error) error {

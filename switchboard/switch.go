@@ -4,46 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"bp/internal/atomicfile"
 	"bp/internal/fault"
+	"bp/switchboard/active"
 )
-
-// ActivePath is the file that names the active profile and, on a second line, the previous one.
-func (b *Board) ActivePath() string {
-	return filepath.Join(b.Config.State, "active")
-}
-
-// Active returns the active profile's name, or "".
-func (b *Board) Active() string {
-	active, _ := b.readActive()
-	return active
-}
-
-func (b *Board) readActive() (active, previous string) {
-	text, _ := os.ReadFile(b.ActivePath())
-	active, previous, _ = strings.Cut(strings.TrimSuffix(string(text), "\n"), "\n")
-	return active, previous
-}
-
-func (b *Board) setActive(ctx context.Context, name string) error {
-	if b.Active() == name {
-		return nil
-	}
-	unlock, err := atomicfile.Lock(ctx, b.ActivePath())
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	active, previous := b.readActive()
-	if active != "" && active != name {
-		previous = active
-	}
-	return atomicfile.WriteQuick(b.ActivePath(), []byte(name+"\n"+previous+"\n"))
-}
 
 // Switched is the result of Switch.
 type Switched struct {
@@ -65,7 +29,7 @@ func (s Switched) ClosedNote() string {
 // the previous profile. On failure the active profile stays as it was.
 func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched, error) {
 	if choice == "-" {
-		if _, choice = b.readActive(); choice == "" {
+		if choice = active.In(b.Config.Paths).Previous(); choice == "" {
 			return Switched{}, fault.Usage.Errorf("there is no previous profile yet; switch to one by name")
 		}
 	}
@@ -84,14 +48,14 @@ func (b *Board) Switch(ctx context.Context, choice string, mode Mode) (Switched,
 	return Switched{Browser: browser, Closed: closed}, err
 }
 
-// moveActive is setActive, and then has the switchboard let go of the old browser.
+// moveActive makes a profile the active one, and then has the switchboard let go of the old browser.
 func (b *Board) moveActive(ctx context.Context, name string) (closed int, err error) {
 	was := b.Active()
-	if err := b.setActive(ctx, name); err != nil {
+	if err := active.In(b.Config.Paths).Set(ctx, name); err != nil {
 		return 0, err
 	}
-	if closed, err = b.cutFollowers(ctx); err != nil {
-		return 0, errors.Join(err, b.setActive(context.WithoutCancel(ctx), was))
+	if closed, err = b.Server().CloseFollowers(ctx); err != nil {
+		return 0, errors.Join(err, active.In(b.Config.Paths).Set(context.WithoutCancel(ctx), was))
 	}
 	return closed, nil
 }

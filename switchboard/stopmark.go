@@ -10,38 +10,58 @@ import (
 	"bp/switchboard/config"
 )
 
-// stoppedMarkPath is a file that exists while a keep_alive profile is stopped on purpose.
-func (b *Board) stoppedMarkPath(p *config.Profile) string {
-	return filepath.Join(b.StateDir(p), "stopped")
+// StopMark is a file that exists while a profile is stopped on purpose, so that `bp serve` leaves it stopped.
+type StopMark struct {
+	board   *Board
+	profile *config.Profile
+}
+
+// StopMark returns a profile's mark, whether or not it is set.
+func (b *Board) StopMark(p *config.Profile) StopMark { return StopMark{b, p} }
+
+func (m StopMark) path() string {
+	return filepath.Join(m.board.StateDir(m.profile), "stopped")
 }
 
 // intend notes that a keep_alive profile is about to be started or stopped on
 // purpose, and keeps KeepAlive waiting until done is called.
-func (b *Board) intend(ctx context.Context, p *config.Profile, to State) (done func(), err error) {
+func (m StopMark) intend(ctx context.Context, to State) (done func(), err error) {
+	p := m.profile
 	// The switchboard starts a browser for its health check too. A profile that
 	// lacks a ${VAR} here is read only in part, and may be valid there.
 	if !p.KeepAlive && p.Health == nil && p.Err == nil {
 		if to == Running {
-			b.ClearStoppedMark(p) // from when it had such a member, which it may get again
+			m.Clear() // from when it had such a member, which it may get again
 		}
 		return func() {}, nil
 	}
-	if done, err = atomicfile.Lock(ctx, b.stoppedMarkPath(p)); err != nil {
+	if done, err = atomicfile.Lock(ctx, m.path()); err != nil {
 		return nil, err
 	}
 	if to == Running {
-		b.ClearStoppedMark(p)
-	} else if err := atomicfile.WriteQuick(b.stoppedMarkPath(p), nil); err != nil {
+		m.Clear()
+	} else if err := atomicfile.WriteQuick(m.path(), nil); err != nil {
 		// A full disk must not keep a browser from stopping, since `bp clean` needs that.
-		b.Noticef("`bp serve` may start %q again: %v.", p.Name, err)
+		m.board.Noticef("`bp serve` may start %q again: %v.", p.Name, err)
 	}
 	return done, nil
+}
+
+// IsSet reports whether a profile was stopped on purpose. A remote one never is, and no start would clear its mark.
+func (m StopMark) IsSet() bool {
+	_, err := os.Stat(m.path())
+	return err == nil && !m.profile.IsRemote()
+}
+
+// Clear lets KeepAlive start a profile that was stopped on purpose.
+func (m StopMark) Clear() {
+	_ = os.Remove(m.path())
 }
 
 // markAllStopped stops KeepAlive from starting any profile, also one that has just crashed.
 func (b *Board) markAllStopped(ctx context.Context) error {
 	for _, p := range b.Config.Profiles {
-		done, err := b.intend(ctx, p, Stopped)
+		done, err := b.StopMark(p).intend(ctx, Stopped)
 		if err != nil {
 			return err
 		}
@@ -50,25 +70,14 @@ func (b *Board) markAllStopped(ctx context.Context) error {
 	return nil
 }
 
-// StoppedByUser reports whether a profile was stopped on purpose. A remote one never is, and no start would clear its mark.
-func (b *Board) StoppedByUser(p *config.Profile) bool {
-	_, err := os.Stat(b.stoppedMarkPath(p))
-	return err == nil && !p.IsRemote()
-}
-
-// ClearStoppedMark lets KeepAlive start a profile that was stopped on purpose.
-func (b *Board) ClearStoppedMark(p *config.Profile) {
-	_ = os.Remove(b.stoppedMarkPath(p))
-}
-
 // KeepAlive is Start, unless the user has stopped the profile: it then returns nil.
 func (b *Board) KeepAlive(ctx context.Context, p *config.Profile) (*Browser, error) {
-	unlock, err := atomicfile.Lock(ctx, b.stoppedMarkPath(p))
+	unlock, err := atomicfile.Lock(ctx, b.StopMark(p).path())
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if b.StoppedByUser(p) {
+	if b.StopMark(p).IsSet() {
 		return nil, nil
 	}
 	locked := *p

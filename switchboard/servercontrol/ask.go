@@ -1,4 +1,4 @@
-package switchboard
+package servercontrol
 
 import (
 	"context"
@@ -12,14 +12,14 @@ import (
 	"bp/internal/fault"
 )
 
-// The switchboard's control requests. Each is a POST with the token of the ServerFile.
+// The switchboard's control requests. Each is a POST with the token of the File.
 const (
 	SwitchedPath = "/bp/switched"
 	StopPath     = "/bp/stop"
 )
 
-// ServerAnswer is the switchboard's reply to a control request.
-type ServerAnswer struct {
+// Answer is the switchboard's reply to a control request.
+type Answer struct {
 	// Closed counts the connections that a switch has closed.
 	Closed int `json:"moved,omitempty"`
 }
@@ -27,9 +27,9 @@ type ServerAnswer struct {
 var errNoAnswer = errors.New("does not answer")
 
 // endedUnder reports whether a request failed because that switchboard was on its way out.
-func (b *Board) endedUnder(ctx context.Context, asked *ServerFile, err error) bool {
+func (s Server) endedUnder(ctx context.Context, asked *File, err error) bool {
 	for giveUp := time.Now().Add(2 * time.Second); errors.Is(err, errNoAnswer) && ctx.Err() == nil && time.Now().Before(giveUp); {
-		if now, running := b.Server(); !running || now.Token != asked.Token {
+		if now, running := s.Find(); !running || now.Token != asked.Token {
 			return true
 		}
 		time.Sleep(2 * time.Millisecond)
@@ -37,24 +37,24 @@ func (b *Board) endedUnder(ctx context.Context, asked *ServerFile, err error) bo
 	return false
 }
 
-// cutFollowers returns once no connection at the switchboard's root reaches any but the active profile.
-func (b *Board) cutFollowers(ctx context.Context) (moved int, err error) {
-	file, running := b.Server()
+// CloseFollowers returns once no connection at the switchboard's root reaches any but the active profile.
+func (s Server) CloseFollowers(ctx context.Context) (closed int, err error) {
+	file, running := s.Find()
 	if !running {
-		b.ReviveServer(ctx)
+		s.Revive(ctx)
 		return 0, nil
 	}
 	// The new profile is active already, so Ctrl-C must not leave tools on the old one.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*serverStopPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*stopPatience)
 	defer cancel()
 	answer, err := file.ask(ctx, SwitchedPath)
-	if b.endedUnder(ctx, file, err) {
+	if s.endedUnder(ctx, file, err) {
 		return 0, nil
 	}
 	return answer.Closed, err
 }
 
-func (f *ServerFile) ask(ctx context.Context, path string) (answer ServerAnswer, err error) {
+func (f *File) ask(ctx context.Context, path string) (answer Answer, err error) {
 	server, err := devtools.Parse("http://" + f.Listen)
 	if err != nil {
 		return answer, err

@@ -1,4 +1,5 @@
-package switchboard
+// Package change edits the config and its profiles' files as one step, which a kill cannot leave half made.
+package change
 
 import (
 	"context"
@@ -13,6 +14,7 @@ import (
 
 	"bp/internal/atomicfile"
 	"bp/launcher/datadir"
+	"bp/switchboard/active"
 	"bp/switchboard/config"
 	"bp/switchboard/lastrun"
 )
@@ -28,15 +30,16 @@ type Change struct {
 	DataDir    string `json:"data_dir,omitempty"`
 }
 
-// changePatience is how long a command waits for a change that another bp is making.
-const changePatience = 5 * time.Second
+// Patience is how long a command waits for a change that another bp is making.
+const Patience = 5 * time.Second
 
 func changePath(paths config.Paths) string { return filepath.Join(paths.State, "unfinished.json") }
 
-// Apply makes a change. edit gets the config as it is now and returns the new one. It
-// calls begin once it knows the change, and before it writes any file.
-func (b *Board) Apply(ctx context.Context, edit func(now *config.Config, begin func(Change) error) (*config.Config, error)) (*Board, error) {
-	paths := b.Config.Paths
+// Edit gets the config as it is now and returns the new one. It calls begin once it knows the change, and before it writes any file.
+type Edit func(now *config.Config, begin func(Change) error) (*config.Config, error)
+
+// Apply makes a change, and returns the config as it is then.
+func Apply(ctx context.Context, paths config.Paths, edit Edit) (*config.Config, error) {
 	unlock, err := atomicfile.Lock(ctx, changePath(paths))
 	if err != nil {
 		return nil, err
@@ -50,19 +53,19 @@ func (b *Board) Apply(ctx context.Context, edit func(now *config.Config, begin f
 		return atomicfile.Write(changePath(paths), data)
 	}
 	edited, err := config.Edit(ctx, paths, func(now *config.Config) (*config.Config, error) { return edit(now, begin) })
-	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), changePatience)
+	settling, cancel := context.WithTimeout(context.WithoutCancel(ctx), Patience)
 	defer cancel()
 	if err := errors.Join(err, settleChange(settling, paths)); err != nil {
 		return nil, err
 	}
-	return b.With(edited), nil
+	return edited, nil
 }
 
-// loadSettled reads the config once no change is half made. One that cannot be
+// LoadSettled reads the config once no change is half made. One that cannot be
 // settled, as on a full disk, stays noted and must not block the commands that make room.
-func loadSettled(paths config.Paths) (*config.Config, error) {
+func LoadSettled(paths config.Paths) (*config.Config, error) {
 	if _, err := os.Lstat(changePath(paths)); err == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), changePatience)
+		ctx, cancel := context.WithTimeout(context.Background(), Patience)
 		defer cancel()
 		if unlock, err := atomicfile.Lock(ctx, changePath(paths)); err == nil {
 			defer unlock()
@@ -93,8 +96,7 @@ func (c Change) settle(ctx context.Context, paths config.Paths) error {
 	if err != nil {
 		return err
 	}
-	b := &Board{Config: now}
-	stateDir := b.StateDir(&config.Profile{Name: c.Name})
+	stateDir := paths.StateDir(&config.Profile{Name: c.Name})
 	switch {
 	case now.Find(c.Name) == nil && c.OldName == "":
 		return os.RemoveAll(stateDir)
@@ -106,7 +108,7 @@ func (c Change) settle(ctx context.Context, paths config.Paths) error {
 			return err
 		}
 	}
-	if err := moveState(b.StateDir(&config.Profile{Name: c.OldName}), stateDir); err != nil {
+	if err := moveState(paths.StateDir(&config.Profile{Name: c.OldName}), stateDir); err != nil {
 		return err
 	}
 	if last, ok := lastrun.Read(stateDir); ok && last.DataDir == c.OldDataDir {
@@ -115,7 +117,7 @@ func (c Change) settle(ctx context.Context, paths config.Paths) error {
 			return err
 		}
 	}
-	return b.renameActive(ctx, c.OldName, c.Name)
+	return active.In(paths).Rename(ctx, c.OldName, c.Name)
 }
 
 // moveState goes file by file, since a command may already have made the new folder for its locks.
@@ -131,22 +133,4 @@ func moveState(from, to string) error {
 		_ = os.RemoveAll(from) // only locks are left, which Windows keeps while they are held
 	}
 	return err
-}
-
-func (b *Board) renameActive(ctx context.Context, old, name string) error {
-	unlock, err := atomicfile.Lock(ctx, b.ActivePath())
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	active, previous := b.readActive()
-	switch old {
-	case active:
-		active = name
-	case previous:
-		previous = name
-	default:
-		return nil
-	}
-	return atomicfile.Write(b.ActivePath(), []byte(active+"\n"+previous+"\n"))
 }
