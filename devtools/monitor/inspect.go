@@ -26,16 +26,18 @@ const inspectLimit = 3 * time.Second
 // mayInspectUnasked allows a local page that has no sign-in form and has not logged
 // an error as a mere remark, as the checks for a debugger do.
 func (m *Monitor) mayInspectUnasked(ctx context.Context, recorded []Message) bool {
-	ctx, cancel := context.WithTimeout(ctx, inspectLimit)
-	defer cancel()
 	probes := slices.ContainsFunc(recorded, func(message Message) bool {
 		first, _, _ := strings.Cut(message.Text, " ")
 		return (message.Level == "debug" || message.Level == "log") && strings.HasSuffix(strings.TrimSuffix(first, ":"), "Error")
 	})
 	info, err := m.pageInfo(ctx)
-	if probes || err != nil || !isLocal(info.URL) {
-		return false
-	}
+	return !probes && err == nil && isLocal(info.URL) && m.lacksPasswordField(ctx)
+}
+
+// lacksPasswordField is false too if the page does not answer.
+func (m *Monitor) lacksPasswordField(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
 	m.mu.Lock()
 	frame := m.mainFrame
 	m.mu.Unlock()
@@ -44,7 +46,7 @@ func (m *Monitor) mayInspectUnasked(ctx context.Context, recorded []Message) boo
 		return false
 	}
 	var reply runtime.EvaluateReply
-	err = m.tab.Call(ctx, "Runtime.evaluate", runtime.NewEvaluateArgs(`!document.querySelector("input[type=password]")`).SetContextID(world.ExecutionContextID), &reply)
+	err := m.tab.Call(ctx, "Runtime.evaluate", runtime.NewEvaluateArgs(`!document.querySelector("input[type=password]")`).SetContextID(world.ExecutionContextID), &reply)
 	return err == nil && string(reply.Result.Value) == "true"
 }
 

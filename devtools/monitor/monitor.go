@@ -35,6 +35,8 @@ type Monitor struct {
 	// inspecting keeps one read from switching the Runtime domain off under another.
 	inspecting sync.Mutex
 
+	permissionRequests, passwordForms counter
+
 	mu          sync.Mutex
 	sources     map[*source]struct{}
 	mainFrame   page.FrameID
@@ -42,7 +44,6 @@ type Monitor struct {
 	console     consoleLog
 	requests    requestLog
 	problems    problemLog
-	permissions permissionCounts
 	mocks       []*Mock
 	emulation   Emulation
 }
@@ -75,6 +76,7 @@ func Start(tab *devtools.Conn, id string) *Monitor {
 	m := &Monitor{
 		marker: markerPrefix + rand.Text()[:8] + " ", mainFrame: page.FrameID(id), sources: map[*source]struct{}{},
 		console: newConsoleLog(), requests: newRequestLog(),
+		permissionRequests: counter{name: permissionRequests}, passwordForms: counter{name: passwordForms},
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.mu.Lock()

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
@@ -33,52 +31,6 @@ func PermissionNames() (names []string) {
 		names = append(names, p.name)
 	}
 	return names
-}
-
-// permissionCounts finds out that a page has asked for a permission. No event tells of that, and a
-// page could detect a wrapper around its functions. But the browser counts the requests of all its tabs.
-type permissionCounts struct {
-	mu     sync.Mutex
-	last   *devtools.Pending
-	readAt time.Time
-}
-
-func (c *permissionCounts) read(ctx context.Context, tab *devtools.Conn) {
-	c.last, c.readAt = tab.Send(ctx, "Browser.getHistogram", browser.NewGetHistogramArgs("ContentSettings.PermissionRequested")), time.Now()
-}
-
-// refresh keeps a recent count, so that a request that came just after one action is told of by the next.
-func (c *permissionCounts) refresh(ctx context.Context, tab *devtools.Conn) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Since(c.readAt) > 10*time.Second {
-		c.read(ctx, tab)
-	}
-}
-
-func (c *permissionCounts) askedSince(ctx context.Context, tab *devtools.Conn) (names []string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	before, knewBefore := countsOf(c.last)
-	c.read(ctx, tab)
-	now, _ := countsOf(c.last)
-	for _, p := range permissions {
-		if knewBefore && now[p.bucket] > before[p.bucket] {
-			names = append(names, p.name)
-		}
-	}
-	return names
-}
-
-func countsOf(reading *devtools.Pending) (counts map[int]int, known bool) {
-	var reply browser.GetHistogramReply
-	err := reading.Wait(&reply)
-	_, noneYet := errors.AsType[*devtools.CallError](err)
-	counts = map[int]int{}
-	for _, bucket := range reply.Histogram.Buckets {
-		counts[bucket.Low] = bucket.Count
-	}
-	return counts, err == nil || noneYet
 }
 
 // Grant gives permissions to the origin of the tab's page, and returns that origin.

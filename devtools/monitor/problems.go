@@ -74,7 +74,9 @@ type Action struct {
 
 // BeginAction is called before an action is sent to the page.
 func (m *Monitor) BeginAction(ctx context.Context) Action {
-	m.permissions.refresh(ctx, m.tab.Conn)
+	// A recent reading stays, so that a request that came just after one action is told of by the next.
+	m.permissionRequests.start(ctx, m.tab.Conn, 10*time.Second)
+	m.passwordForms.start(ctx, m.tab.Conn, 0)
 	m.lockAndCatchUp()
 	defer m.mu.Unlock()
 	for i := range m.problems.items {
@@ -92,7 +94,7 @@ func (a Action) Report(ctx context.Context, vet func(address string) error) (not
 	if a.awaitResponses(ctx) {
 		m.flush(ctx) // the page may stumble over what it got
 	}
-	asked := m.permissions.askedSince(ctx, m.tab.Conn)
+	prompts := a.prompts(ctx)
 
 	m.lockAndCatchUp()
 	defer m.mu.Unlock()
@@ -105,18 +107,40 @@ func (a Action) Report(ctx context.Context, vet func(address string) error) (not
 		notes = append(notes, fault.Advise(fmt.Errorf("%d more errors or failed requests", more), "see %s", fault.Run("console").With("errors", "")))
 	}
 	m.problems = problemLog{}
-	for _, name := range asked {
-		notes = append(notes, fault.Advise(fmt.Errorf("a page asked for the permission %s", name), "%s gives it to this one", fault.Run("grant", name)))
+	return append(notes, prompts...)
+}
+
+// prompts tells of what the browser may now be asking a person.
+func (a Action) prompts(ctx context.Context) (notes []error) {
+	m := a.monitor
+	asked := m.permissionRequests.risen(ctx, m.tab.Conn)
+	for _, p := range permissions {
+		if asked[p.bucket] {
+			notes = append(notes, fault.Advise(fmt.Errorf("a page asked for the permission %s", p.name), "%s gives it to this one", fault.Run("grant", p.name)))
+		}
+	}
+	// While the browser asks for the password of a fetch, it tells nothing of the response.
+	waiting, _ := m.pending(func(r *request) bool { return a.caused(r) && r.status == 0 })
+	if len(waiting) > 0 && len(m.passwordForms.risen(ctx, m.tab.Conn)) > 0 && m.lacksPasswordField(ctx) {
+		address := plaintext.Line(shorten(showURL(waiting[len(waiting)-1].URL), 200))
+		notes = append(notes, advisePassword(fmt.Errorf("%s has no answer yet, and the browser seems to be asking for an HTTP password", address), address))
 	}
 	return notes
+}
+
+func advisePassword(note error, address string) error {
+	return fault.Advise(note, "%s gives it, with the password on standard input", fault.Run("open", plaintext.ShellWord(plaintext.Line(address))).With("auth", "USER"))
+}
+
+// caused reports whether a script made the request during the action.
+func (a Action) caused(r *request) bool {
+	return r.number >= a.firstRequest && (r.kind == "fetch" || r.kind == "xhr" || r.kind == "websocket")
 }
 
 // awaitResponses reports whether the action made the page fetch anything.
 func (a Action) awaitResponses(ctx context.Context) (fetched bool) {
 	for deadline := time.Now().Add(responseWait); ; time.Sleep(2 * time.Millisecond) {
-		pending, _ := a.monitor.pending(func(r *request) bool {
-			return r.number >= a.firstRequest && r.status != http.StatusUnauthorized && (r.kind == "fetch" || r.kind == "xhr" || r.kind == "websocket")
-		})
+		pending, _ := a.monitor.pending(func(r *request) bool { return a.caused(r) && r.status != http.StatusUnauthorized })
 		if len(pending) == 0 || time.Now().After(deadline) || ctx.Err() != nil {
 			a.monitor.mu.Lock()
 			defer a.monitor.mu.Unlock()
@@ -150,8 +174,7 @@ func (p problem) note(m *Monitor, vet func(string) error) error {
 	case !p.request.failed(): // a password was given after all
 		return nil
 	case p.request.asksForPassword():
-		return fault.Advise(say(address+" asks for an HTTP password"), "%s gives it, with the password on standard input",
-			fault.Run("open", plaintext.ShellWord(plaintext.Line(address))).With("auth", "USER"))
+		return advisePassword(say(address+" asks for an HTTP password"), address)
 	case p.request.kind == kindDocument && p.request.frame == m.mainFrame:
 		return nil
 	case vet(r.URL) != nil:

@@ -89,7 +89,10 @@ func testPassword(x *tab) {
 	open := func(path, password string) error {
 		return x.WithPassword(x.ctx, x.site+path, "ann", password, func() error { return x.navigate(x.site + path) })
 	}
+	x.show("/page", "")
 	reports := x.reports()
+	x.eval(`void fetch("/locked?fetched", { cache: "no-store" }).catch(() => {})`)
+	x.await(reports, "`bp open '"+x.site+"/locked?fetched' --auth USER`")
 	x.check(x.navigate(x.site + "/locked"))
 	x.await(reports, "/locked asks for an HTTP password; `bp open "+x.site+"/locked --auth USER`")
 	if err := open("/locked", "wrong"); err == nil || strings.Contains(err.Error(), "wrong") {

@@ -144,7 +144,7 @@ func (m *Monitor) headersReceived(e *network.ResponseReceivedExtraInfoReply) {
 	if len(c.received) < maxRedirects {
 		c.received = append(c.received, readHeaders(e.Headers))
 	}
-	// While the browser asks a person for a password, this is all that it tells of the response.
+	// A page that the browser asks a password for may get no other event.
 	if r := c.last; r != nil && r.status == 0 && e.StatusCode == http.StatusUnauthorized {
 		r.status = e.StatusCode
 		m.noteIfFailed(r)

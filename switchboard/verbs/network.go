@@ -53,7 +53,7 @@ func (a *network) Run(ctx context.Context, c *Call) error {
 		c.Reportf("%d older requests were dropped; pending ones and the first failures are kept longest", read.Dropped)
 	}
 	if read.Partial {
-		c.Report(fault.Message{Text: "requests from before this session took the tab were not recorded"}.Advise("%s records them all", fault.Run("reload")))
+		c.Report(fault.Message{Text: "the page made its first requests before this list began"}.Advise("%s records them all", fault.Run("reload")))
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func faultyApp(t *testing.T) (address string, release func()) {
 <button id=save onclick="fetch('/api/save', {method: 'POST'}).then(r => r.text()).then(text => saved.value = text)">Save</button><output id=saved></output>
 <button id=paste onclick="navigator.clipboard.readText().then(() => saved.value = 'pasted', () => saved.value = 'denied')">Paste</button>
 <table id=orders style="width: 700px"><tr><td>1042</table>
-<script>fetch("/api/report").then(r => r.text()); console.log("\x1b[2Jstarted"); settings.load()</script>`)
+<script>fetch("/api/report").then(r => r.text()); console.log("\x1b[2Jstarted", {page: 1}); settings.load()</script>`)
 	})
 	routes.HandleFunc("/api/save", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "no database", http.StatusInternalServerError)
@@ -79,7 +79,7 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 
 	t.Log("the error at load")
 	user.Expect(0, `uncaught error: "ReferenceError: settings is not defined" at `+app+"/:5", "open", app)
-	wantText(t, user.Run("console"), `\x1b[2Jstarted`, "settings is not defined")
+	wantText(t, user.Run("console"), `\x1b[2Jstarted {"page": 1}`, "settings is not defined")
 	errors := bptest.JSON[[]monitor.Message](user, "console", "--errors", "--clear")
 	if !slices.ContainsFunc(errors, func(m monitor.Message) bool { return m.Line == 5 && m.URL == app+"/" && m.Level == "error" }) {
 		t.Errorf("the errors are %v", errors)
