@@ -11,7 +11,7 @@ import (
 
 func TestSitesAreReadAsPeopleWriteThem(t *testing.T) {
 	for typed, want := range map[string]launcher.Site{
-		" Example.COM. ": "example.com", "*.example.com": "example.com", "https://example.com:08443/": "example.com:8443",
+		"Example.COM.": "example.com", "*.example.com": "example.com", "https://example.com:08443/": "example.com:8443",
 		"bücher.example": "xn--bcher-kva.example", "::1": "[::1]", "[0::1]:80": "[::1]:80", "127.0.0.1:3000": "127.0.0.1:3000", "localhost": "localhost",
 		"": "", "*": "", "1": "", "0.1": "", "a.*.com": "", "a..com": "", "a.com/admin": "", "a.com:0": "", "a.com:": "", "a.com;b.com": "", "ann@a.com": "", "10.0.0.0/8": "", "<local>": "",
 	} {

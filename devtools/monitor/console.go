@@ -90,7 +90,7 @@ func (l *consoleLog) append(message Message) {
 	}
 }
 
-func (m *Monitor) pageLogged(s *source, logged console.Message) { //nolint:staticcheck // its successor can be detected
+func (m *Monitor) pageLogged(s *source, logged console.Message) {
 	if !strings.HasPrefix(logged.Text, markerPrefix) {
 		m.console.append(Message{Level: logged.Level, Text: logged.Text, URL: valueOf(logged.URL), Line: valueOf(logged.Line), Time: time.Now(), from: s})
 		return

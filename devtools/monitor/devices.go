@@ -55,7 +55,8 @@ func findDevice(name string) (device, bool) {
 func (d device) identify(args *emulation.SetUserAgentOverrideArgs, version string) {
 	if d.system != android {
 		args.UserAgent = "Mozilla/5.0 (" + d.system + ") AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1"
-		args.SetPlatform(d.system[:strings.Index(d.system, ";")])
+		platform, _, _ := strings.Cut(d.system, ";")
+		args.SetPlatform(platform)
 		return
 	}
 	args.UserAgent = "Mozilla/5.0 (" + android + ") AppleWebKit/537.36 (KHTML, like Gecko) Chrome/" + version + ".0.0.0 Mobile Safari/537.36"

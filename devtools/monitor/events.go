@@ -37,7 +37,7 @@ func (m *Monitor) record(s *source, event devtools.Event) {
 	case "Inspector.targetCrashed":
 		m.requests.abandon(func(r *request) bool { return r.source == s })
 	case "Console.messageAdded":
-		handle(event, func(e *console.MessageAddedReply) { m.pageLogged(s, e.Message) }) //nolint:staticcheck // its successor can be detected
+		handle(event, func(e *console.MessageAddedReply) { m.pageLogged(s, e.Message) })
 	case "Log.entryAdded":
 		handle(event, func(e *log.EntryAddedReply) { m.browserLogged(e.Entry) })
 	case "Network.requestWillBeSent":
@@ -81,7 +81,7 @@ func (m *Monitor) childAttached(parent *source, e *target.AttachedToTargetReply)
 }
 
 func (m *Monitor) frameNavigated(s *source, frame page.Frame) {
-	loader := network.LoaderID(frame.LoaderID)
+	loader := frame.LoaderID
 	if s != m.tab || frame.ParentID != nil {
 		m.requests.abandon(func(r *request) bool { return r.frame == frame.ID && r.loader != loader && r.kind != kindDocument })
 		return

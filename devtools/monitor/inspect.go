@@ -78,7 +78,7 @@ func (m *Monitor) inspect(ctx context.Context, recorded []Message, since time.Ti
 		}
 		// It has stored fewer if it has cleared its console.
 		if stored, err := m.replay(ctx, s, since); err == nil && len(stored) >= len(recorded)-len(others) {
-			recorded = append(others, stored...)
+			recorded = slices.Concat(others, stored)
 		}
 	}
 	slices.SortStableFunc(recorded, func(a, b Message) int { return a.Time.Compare(b.Time) })

@@ -30,7 +30,7 @@ func showArguments(ctx context.Context, conn *devtools.Conn, args []runtime.Remo
 func fillPlaceholders(format string, values []string) string {
 	var text strings.Builder
 	for i := 0; i < len(format); i++ {
-		isPlaceholder := format[i] == '%' && i+1 < len(format) && len(values) > 0 && strings.Contains("sdifoOc", format[i+1:i+2])
+		isPlaceholder := format[i] == '%' && i+1 < len(format) && len(values) > 0 && strings.ContainsAny(format[i+1:i+2], "sdifoOc")
 		if !isPlaceholder {
 			text.WriteByte(format[i])
 			continue
