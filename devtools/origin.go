@@ -23,3 +23,16 @@ func Origin(address *url.URL) string {
 	}
 	return address.Scheme + "://" + host
 }
+
+// OriginOf is Origin for an address as a browser sends it. It reads only as far as the host, since Go would not parse every path.
+func OriginOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, `/\?#`); end >= 0 {
+		rest = rest[:end]
+	}
+	parsed, err := url.Parse(scheme + "://" + rest)
+	if err != nil {
+		return ""
+	}
+	return Origin(parsed)
+}

@@ -15,6 +15,8 @@ func (b *Board) OpenPlain(ctx context.Context, p *config.Profile, address string
 		return nil, fault.Usage.Errorf("profile %q is not a browser that bp starts, so bp cannot start it without debugging; leave out --plain", p.Name)
 	case keepOf(p) == config.KeepNothing:
 		return nil, fault.Usage.Errorf(`profile %q keeps nothing, so the login would end with the window; change its "keep"`, p.Name)
+	case len(p.Launch.Allow) > 0:
+		return nil, fault.Usage.Errorf(`"allow" cannot be enforced in a window with no debugging connection; sign in to another profile and clone that, or leave out --plain`)
 	case NeedsInterception(p):
 		return nil, fault.Usage.Errorf("the headers or proxy credentials of %q need a debugging connection; leave out --plain", p.Name)
 	case !launcher.HasDisplay():

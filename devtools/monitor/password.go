@@ -3,7 +3,6 @@ package monitor
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 	"sync/atomic"
 
@@ -15,7 +14,7 @@ import (
 // WithPassword runs open while the HTTP password prompts of an address's origin are answered.
 // Another origin gets no password, even by a redirect. The browser remembers one that works until it stops.
 func (m *Monitor) WithPassword(ctx context.Context, address, user, password string, open func() error) error {
-	origin := originOf(address)
+	origin := devtools.OriginOf(address)
 	if origin == "" {
 		return fault.Usage.Errorf("only an http or https address can be given a password")
 	}
@@ -23,7 +22,7 @@ func (m *Monitor) WithPassword(ctx context.Context, address, user, password stri
 	rule := intercept.Start(ctx, m.tab.Conn, intercept.Rule{
 		Patterns: intercept.Everything(),
 		OnAuth: func(_ context.Context, challenge *intercept.Challenge) intercept.AuthAnswer {
-			asking := originOf(challenge.AuthChallenge.Origin)
+			asking := devtools.OriginOf(challenge.AuthChallenge.Origin)
 			switch {
 			case challenge.FromProxy() || asking != origin && asking != strings.Replace(origin, "http:", "https:", 1):
 				return intercept.LeaveAuth()
@@ -42,17 +41,4 @@ func (m *Monitor) WithPassword(ctx context.Context, address, user, password stri
 		return err
 	}
 	return fmt.Errorf("%s refused the password of user %q; check both", origin, user)
-}
-
-// originOf reads only as far as the host, since browsers take paths that Go would not parse.
-func originOf(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	if end := strings.IndexAny(rest, `/\?#`); end >= 0 {
-		rest = rest[:end]
-	}
-	parsed, err := url.Parse(scheme + "://" + rest)
-	if err != nil {
-		return ""
-	}
-	return devtools.Origin(parsed)
 }

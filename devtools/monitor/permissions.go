@@ -40,7 +40,7 @@ func (m *Monitor) Grant(ctx context.Context, lasting *devtools.Conn, names []str
 	if err != nil {
 		return "", err
 	}
-	origin := originOf(info.URL)
+	origin := devtools.OriginOf(info.URL)
 	if origin == "" {
 		return "", fault.Advise(errors.New("only an http or https page can be given a permission"), "go to one with %s", fault.Run("open", "URL"))
 	}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -119,7 +118,7 @@ func (k *Keeper) intercept(ctx context.Context, browser *devtools.Endpoint, p *c
 // addHeaders reads the profile as each request finds it, so that an edit holds at once.
 func (k *Keeper) addHeaders(_ context.Context, r *intercept.Request) intercept.Verdict {
 	_, p := k.settings.latest()
-	if headers := p.Headers[originOf(r.Request.URL)]; len(headers) > 0 && !bytes.Contains(r.Request.Headers, []byte(`"`+devtools.VisitorHeader+`":`)) {
+	if headers := p.Headers[devtools.OriginOf(r.Request.URL)]; len(headers) > 0 && !bytes.Contains(r.Request.Headers, []byte(`"`+devtools.VisitorHeader+`":`)) {
 		return intercept.ContinueWithHeaders(headers)
 	}
 	return intercept.Continue()
@@ -129,7 +128,7 @@ func (k *Keeper) addHeaders(_ context.Context, r *intercept.Request) intercept.V
 func (k *Keeper) answerProxy(_ context.Context, c *intercept.Challenge) intercept.AuthAnswer {
 	_, p := k.settings.latest()
 	switch {
-	case p.ProxyUser == nil || !c.FromProxy() || originOf(c.AuthChallenge.Origin) != originOf(p.Launch.Proxy):
+	case p.ProxyUser == nil || !c.FromProxy() || devtools.OriginOf(c.AuthChallenge.Origin) != devtools.OriginOf(p.Launch.Proxy):
 		return intercept.LeaveAuth()
 	case c.Repeated:
 		return intercept.CancelAuth()
@@ -158,15 +157,4 @@ func refreshLoaders(ctx context.Context, browser *devtools.Endpoint) error {
 	}
 	refreshes.Wait()
 	return cmp.Or(err, ctx.Err())
-}
-
-// originOf reads only as far as the host, since browsers send paths that Go would not parse.
-func originOf(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	authority, _, _ := strings.Cut(rest, "/")
-	parsed, err := url.Parse(scheme + "://" + authority)
-	if err != nil {
-		return ""
-	}
-	return devtools.Origin(parsed)
 }

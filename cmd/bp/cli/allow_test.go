@@ -285,6 +285,7 @@ func TestAllowIsRefusedWhereItCannotHold(t *testing.T) {
 		user.Expect(2, `"allow" cannot be`, "start", "lent")
 	}
 	user.WriteConfig(`{"profiles": {"lent": {"port": $PORT, "allow": ["app.test"], "data_dir": "$HOME_DIR/own"}}}`)
+	user.Expect(2, `"allow" cannot be`, "login", "-p", "lent", "--plain", "app.test")
 	browsertest.Start(t, browsertest.Options{Port: user.Port("PORT"), DataDir: filepath.Join(user.Dir, "own")})
 	user.Expect(3, "did not start", "start", "lent")
 	user.Expect(3, "did not start", "open", "-p", "lent", "about:blank")
