@@ -60,11 +60,12 @@ type Keeper struct {
 	remote   *remote
 	everyday *everyday
 
-	clients   clientList
-	activity  activity
-	actions   *actionlog.Writer
-	forwarder forwarder
-	verbs     verbHost
+	clients     clientList
+	viewSockets socketCounts
+	activity    activity
+	actions     *actionlog.Writer
+	forwarder   forwarder
+	verbs       verbHost
 }
 
 // Run reads a control.Spec from stdin, says on stdout whether it could start,

@@ -45,6 +45,26 @@ func (c *client) identify() *identity {
 	return who
 }
 
+// socketCounts counts connections by client. A live view has one for each tab and frame, and only its first and last are logged.
+type socketCounts struct {
+	mu     sync.Mutex
+	byName map[string]int
+}
+
+func (s *socketCounts) add(name string, change int) (count int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byName == nil {
+		s.byName = map[string]int{}
+	}
+	count = s.byName[name] + change
+	s.byName[name] = count
+	if count == 0 {
+		delete(s.byName, name)
+	}
+	return count
+}
+
 // recordClient logs what a tool or a live view did, after its connection. bp's own commands are logged as verbs.
 func (k *Keeper) recordClient(c *client, verb, address string) {
 	who := c.identify()
@@ -52,7 +72,14 @@ func (k *Keeper) recordClient(c *client, verb, address string) {
 		return
 	}
 	if who.isSocket {
-		who.connected.Do(func() { k.actions.Record(actionlog.Entry{Client: who.name, Verb: actionlog.Connect, OK: true}) })
+		who.connected.Do(func() {
+			if c.kind != control.View || k.viewSockets.add(who.name, 1) == 1 {
+				k.actions.Record(actionlog.Entry{Client: who.name, Verb: actionlog.Connect, OK: true})
+			}
+		})
+	}
+	if verb == actionlog.Disconnect && c.kind == control.View && k.viewSockets.add(who.name, -1) > 0 {
+		return
 	}
 	if verb != actionlog.Connect {
 		k.actions.Record(actionlog.Entry{Client: who.name, Verb: verb, URL: address, OK: true})

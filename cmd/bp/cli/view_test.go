@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
@@ -61,6 +62,8 @@ func TestViewFollowsSessionsThroughARestart(t *testing.T) {
 	person.WaitFor(`cards.children.length === 1 && getComputedStyle(cards.firstChild).borderTopColor === "rgb(16, 32, 48)"`)
 	user.Run("open", "--profile", "other", site.App+"/whoami")
 	person.Sees(`.card[aria-label="other"] .tabs`, "cookie false")
+	person.Sees("#log", "open "+site.App+"/whoami")
+	person.WaitFor(fmt.Sprintf(`log.textContent.split("work · view bp[%d]").length === 2`, all.cmd.Process.Pid)) // once, for all its connections
 	person.Photograph("all")
 	user.Run("stop", "work")
 	person.WaitFor(`cards.children.length === 1`)
