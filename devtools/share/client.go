@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
+	"github.com/mafredri/cdp/protocol/browser"
 	"github.com/mafredri/cdp/protocol/target"
 	"github.com/segmentio/encoding/json"
 
@@ -34,6 +36,8 @@ type Client struct {
 	root    *session
 	inbox   inbox
 	vet     Vet
+
+	choseDownloads atomic.Bool
 
 	// The browser's mutex guards these.
 	waiting     int // calls
@@ -100,9 +104,14 @@ func (c *Client) register(parsed call) (id int32, s *session, refusal *devtools.
 	return b.noteCall(sentCall{s, *parsed.ID, parsed.opensScratchTab()}), s, nil
 }
 
-// noteUse keeps the order of /json/list, which CDP does not tell.
+// noteUse keeps what CDP does not tell: the order of /json/list, and who decides about downloads.
 func (c *Client) noteUse(parsed call, s *session) {
 	switch parsed.Method {
+	case "Browser.setDownloadBehavior", "Page.setDownloadBehavior":
+		var args browser.SetDownloadBehaviorArgs
+		if json.Unmarshal(parsed.Params, &args) == nil && args.BrowserContextID == nil {
+			c.choseDownloads.Store(true)
+		}
 	case "Page.bringToFront":
 		c.browser.order.use(s.targetID)
 	case "Target.activateTarget":
@@ -147,6 +156,9 @@ func (c *Client) end(why error) error {
 	}
 	return why
 }
+
+// ChoseDownloads reports whether the client has told the browser what to do with the profile's downloads.
+func (c *Client) ChoseDownloads() bool { return c.choseDownloads.Load() }
 
 // Tabs returns the ids of the tabs that the client is attached to.
 func (c *Client) Tabs() []string {

@@ -20,6 +20,8 @@ type client struct {
 	since    time.Time
 	identity identity
 	tabs     func() []string // nil if its messages are not read
+	// choseDownloads is nil then too.
+	choseDownloads func() bool
 }
 
 type clientList struct {

@@ -167,6 +167,7 @@ func (k *Keeper) serveShared(w http.ResponseWriter, r *http.Request, d relay.Des
 		return err
 	}
 	c.tabs = shared.Tabs
+	c.choseDownloads = shared.ChoseDownloads
 	defer k.clients.add(c)()
 	shared.Serve(w, r)
 	return nil

@@ -77,7 +77,7 @@ func (k *Keeper) isViewed(tab string) bool {
 
 // ownsDownloads reports whether no other tool can have told the browser where to save.
 func (k *Keeper) ownsDownloads() bool {
-	return k.started.Piped && !slices.ContainsFunc(k.clients.listed(), func(c *client) bool { return c.kind == control.CDP })
+	return k.started.Piped && !slices.ContainsFunc(k.clients.listed(), func(c *client) bool { return c.choseDownloads != nil && c.choseDownloads() })
 }
 
 // listSessions lists the sessions as clients. With no connection to the browser, they hold no tabs.

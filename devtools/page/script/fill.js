@@ -28,8 +28,9 @@ const fillings = new Shelf();
 
 /** The control that a label or a wrapper stands for. @param {Element} el @returns {Field} */
 function fieldOf(el) {
-  if (el instanceof HTMLLabelElement && el.control) return /** @type {Field} */ (el.control);
+  if (el instanceof HTMLLabelElement && el.control) return fieldOf(el.control);
   const field = /** @type {Field} */ (el);
+  if (el instanceof HTMLSelectElement && !hasArea(el)) return /** @type {Field} */ (replacementOf(el) ?? el);
   if (el.matches(FIELDS) || field.isContentEditable || isToggle(el)) return field;
   const inside = drawnInside(el).filter((inner) => inner.matches(`${FIELDS},${ARIA_FIELDS}`) && isShown(inner));
   const offered = inside.filter((inner) => !inner.closest("[aria-hidden=true]"));
@@ -40,6 +41,13 @@ function fieldOf(el) {
   const editor = inner.find((candidate) => editorBoxOf(candidate));
   if (editor) return /** @type {Field} */ (editor);
   throw new Refusal(describe(el) + " takes no value; click it, or fill one of the fields in the snapshot");
+}
+
+/** The custom list that a page draws after a select which it has hidden. @param {Element} select */
+function replacementOf(select) {
+  const next = select.nextElementSibling;
+  const lists = next && !next.querySelector("select,label") ? [next, ...drawnInside(next)].filter((el) => isDropDown(el) && isShown(el)) : [];
+  return lists.find((list) => roleOf(list) !== "listbox");
 }
 
 /** @param {Element} el */
@@ -171,7 +179,9 @@ function commitFor(field, value) {
 /** Checks that a field is within reach, and returns it or the part of its widget that lies over it. @param {Field} field */
 function frontOf(field) {
   // A widget may leave only a speck of its field, for screen readers, and draw itself around that.
-  const widget = isShown(field) && !hasArea(field) && !editorBoxOf(field) ? climb(field, hasArea) : null;
+  const wrapper = field.parentElement;
+  const isSpeck = !hasArea(field) || (wrapper !== null && !hasArea(wrapper) && getComputedStyle(wrapper).overflow === "hidden");
+  const widget = isSpeck && isShown(field) && !editorBoxOf(field) ? climb(parentOf(field), hasArea) : null;
   if (widget && widget !== document.body) {
     reachablePoint(widget, false);
     return widget;
@@ -183,11 +193,11 @@ function frontOf(field) {
     const box = field.getBoundingClientRect();
     const middle = middleOf(box);
     const cover = findClearPoint(field).cover ?? elementAt(middle.x, middle.y);
-    const wrapper = field.parentElement?.parentElement;
-    if (!wrapper || !cover || !isShown(field) || /fixed/.test(getComputedStyle(cover).position)) throw refusal;
+    const outer = wrapper?.parentElement;
+    if (!outer || !cover || !isShown(field) || /fixed/.test(getComputedStyle(cover).position)) throw refusal;
     /** @param {Element} el */
     const isSnug = (el) => el !== document.body && el.getBoundingClientRect().height <= 3 * Math.max(box.height, 20);
-    const isOwnPart = field.parentElement?.contains(cover) ? isSnug(field.parentElement) : wrapper.contains(cover) && isSnug(wrapper);
+    const isOwnPart = wrapper.contains(cover) ? isSnug(wrapper) : outer.contains(cover) && isSnug(outer);
     if (!isOwnPart || !isSnug(cover)) throw refusal;
     return cover;
   }
