@@ -62,13 +62,13 @@ func TestNavigationIsAwaitedAndReported(t *testing.T) {
 }
 
 func TestAPageThatNeverLoadsEndsInAnError(t *testing.T) {
-	bothWays(t, site{"/": `<button id=ok>OK</button>`, "/endless": `<button id=ok>OK</button><img src=/hang>`}, func(d *driver) {
+	bothWays(t, site{"/": `<button id=ok>OK</button>`, "/endless": `<button id=ok>OK</button><img src=/hang?image>`}, func(d *driver) {
 		d.stalling(func() { d.fails(page.Open{URL: d.url + "/hang"}, "did not answer in time") })
 		d.stalling(func() { d.fails(page.Open{URL: d.url + "/endless"}, "finish loading|did not answer in time") })
 		d.do(page.Click{Target: "#ok"})
 		d.recorded("ok")
 
-		d.js(`void setTimeout(() => location = "/hang")`)
+		d.js(`void setTimeout(() => location = "/hang?later")`)
 		<-d.stalled
 		d.contains(d.do(page.Open{URL: d.url}), "now at")
 	})

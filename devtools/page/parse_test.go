@@ -69,3 +69,18 @@ func TestShownURLsHoldNoPassword(t *testing.T) {
 		}
 	}
 }
+
+func TestAPointReadsAsItWasWritten(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		coordinate := rapid.Float64Range(-maxCoordinate, maxCoordinate)
+		want := point{coordinate.Draw(t, "x"), coordinate.Draw(t, "y")}
+		if got, ok := parsePoint(want.String()); !ok || got != want {
+			t.Fatalf("%s gave %v, %v", want, got, ok)
+		}
+	})
+	for _, text := range []string{"", "1", "1,2,3", "h1,h2", "NaN,1", "inf,1", "1e3,1", "2000000,1"} {
+		if _, ok := parsePoint(text); ok {
+			t.Errorf("%q is taken for a point", text)
+		}
+	}
+}

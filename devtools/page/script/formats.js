@@ -7,11 +7,13 @@ const DATE_FORM = /^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?!\d)/;
 /** Whether what a field shows is the value that it was given, in the page's own format. @param {string} given @param {string} shown */
 function isSameValue(given, shown) {
   if (given === shown) return true;
+  // An empty mask still shows its marks, and perhaps a country's code.
+  if (!given) return !shown.replace(/^\+\d{1,3}(?=\D*_)/, "").replace(MASK_MARKS, "").replace(/\p{Sc}|%/gu, "");
   if (!shown.trim() || !given.trim() || given.includes("\n")) return given.trim() === shown.trim();
   const givenAmount = amountIn(given);
   const shownAmount = amountIn(shown);
   if (givenAmount && shownAmount) {
-    const sameUnit = !givenAmount.unit || !shownAmount.unit || givenAmount.unit === shownAmount.unit;
+    const sameUnit = !givenAmount.unit || givenAmount.unit === shownAmount.unit || (!shownAmount.unit && /^[\p{Sc}%]$/u.test(givenAmount.unit));
     if (givenAmount.number === shownAmount.number && sameUnit) return true;
     // Otherwise only a code can have the same meaning, such as a phone number that is given a "+".
     if (/[.,]/.test(givenAmount.number + shownAmount.number) || givenAmount.negative !== shownAmount.negative) return false;
@@ -34,7 +36,7 @@ function amountIn(text) {
   const whole = digits.slice(0, cut);
   if (/[.,]/.test(whole) && !/^\d{1,3}([.,]\d{2,3})*[.,]\d{3}$/.test(whole)) return null;
   const fraction = digits.slice(cut + 1).replace(/\D/g, "").replace(/0+$/, "");
-  const negative = /[-−]/.test(before) || /^[-−]$/.test(after) || (before.includes("(") && after.includes(")"));
+  const negative = /^\P{L}*[-−]|\s[-−]/u.test(before) || /^[-−]$/.test(after) || (before.includes("(") && after.includes(")"));
   return {
     negative,
     number: (negative ? "-" : "") + (whole.replace(/\D/g, "") || "0") + (fraction && "." + fraction),
@@ -61,7 +63,7 @@ function isSameCode(given, shown) {
   if (countryCode && bare(shown.slice(countryCode[0].length)) === givenBare) return true;
   if (givenBare !== shownBare) return false;
   const shownBreaks = breaksIn(shown, /./);
-  if (isLongNumber && !shownBreaks.length) return true;
+  if (DATE_FORM.test(given) && givenBare.length === 8 && !shownBreaks.length) return true;
   // Spaces may move, and so may a long number's dashes. In "1/2/30" or "a.b" the marks carry meaning.
   const isPhoneLike = isLongNumber && !DATE_FORM.test(given) && !/^(\d{1,3}\.){3}\d{1,3}$/.test(given);
   const meaningful = isPhoneLike ? /[/:]/ : /[^\s()]/;
