@@ -63,7 +63,7 @@ func (r *run) click(what mouseTarget, a Click) error {
 
 // aimClick also asks for the verdict. A busy page takes input ahead of calls, and
 // unless it has that question first, the answer is lost to a navigation that the click starts.
-func (r *run) aimClick(what mouseTarget, how *aiming) (s *shot, verdict *devtools.Pending, err error) {
+func (r *run) aimClick(what mouseTarget, how *aiming) (s *aimedPoint, verdict *devtools.Pending, err error) {
 	if what.in == nil {
 		if what.in, err = r.top(); err != nil {
 			return nil, nil, err
@@ -86,7 +86,7 @@ func (r *run) aimClick(what mouseTarget, how *aiming) (s *shot, verdict *devtool
 }
 
 // judge decides from the guards whether a click took place.
-func (r *run) judge(s *shot, verdict, lastEvent *devtools.Pending, verb string) error {
+func (r *run) judge(s *aimedPoint, verdict, lastEvent *devtools.Pending, verb string) error {
 	err := lastEvent.Wait(nil)
 	var early, saw seen
 	if answered(verdict) && s.frame.decode(verdict, &early) == nil && early.Completed {
@@ -103,7 +103,7 @@ func (r *run) judge(s *shot, verdict, lastEvent *devtools.Pending, verb string) 
 	}
 	switch {
 	case errors.Is(err, errGone):
-		if !s.deaf {
+		if !s.noScripts {
 			return fmt.Errorf("the page went away before it confirmed the click on %s; look at the page before trying again", s.Label)
 		}
 	case err != nil:
@@ -113,9 +113,9 @@ func (r *run) judge(s *shot, verdict, lastEvent *devtools.Pending, verb string) 
 		return passing{fmt.Errorf("%s took the place of %s as the mouse came, so the click was stopped", saw.Strayed, s.Label)}
 	case saw.Moved:
 		return fmt.Errorf("%s moved between the press and the release of the button, so it got no click; look at the page, then click again", s.Label)
-	case !saw.Pressed && !s.deaf:
+	case !saw.Pressed && !s.noScripts:
 		return fmt.Errorf("a click was sent, but %s did not receive it; look at the page before trying again", s.Label)
-	case !saw.Completed && !s.deaf:
+	case !saw.Completed && !s.noScripts:
 		r.note("it reacted to the press of the button, before the release")
 	}
 	r.did("%s %s", verb, s.Label)

@@ -28,7 +28,7 @@ type Drag struct {
 // dragging is a drag whose button is down.
 type dragging struct {
 	*run
-	source *shot
+	source *aimedPoint
 	at     point           // where the mouse is
 	data   json.RawMessage // what the page offers, once the browser's drag and drop has begun
 }
@@ -114,13 +114,13 @@ func (d *dragging) carry(to mouseTarget) error {
 	if err := d.moveTo(start); err != nil {
 		return err
 	}
-	var goal *shot
+	var goal *aimedPoint
 	err := d.persist(func() (err error) {
 		goal, err = d.aim(to, &aiming{Kind: "none", Dragging: true})
 		return err
 	})
 	if fault.KindOf(err) == fault.Usage && to.at != nil && d.data == nil {
-		goal, err = &shot{point: *to.at}, nil // a thumb or a splitter follows the mouse out of the window
+		goal, err = &aimedPoint{point: *to.at}, nil // a thumb or a splitter follows the mouse out of the window
 	}
 	if err != nil {
 		return err
@@ -131,12 +131,13 @@ func (d *dragging) carry(to mouseTarget) error {
 			return err
 		}
 	}
-	if d.data != nil && goal.frame != nil {
-		err = d.drop(goal)
-	} else if d.data != nil {
-		err = errors.New("the drop would be outside the window")
-	} else {
+	switch {
+	case d.data == nil:
 		err = d.mouse("mouseReleased", goal.point, "left", 1).Wait(nil)
+	case goal.frame == nil:
+		err = errors.New("the drop would be outside the window")
+	default:
+		err = d.drop(goal)
 	}
 	if err == nil {
 		_, err = goal.release()
@@ -159,7 +160,7 @@ func (d *dragging) moveTo(at point) error {
 }
 
 // drop finishes a drag that the browser would have handed to the window system.
-func (d *dragging) drop(goal *shot) error {
+func (d *dragging) drop(goal *aimedPoint) error {
 	// A list that sorts itself moves the row at the first dragOver, and accepts the drop at the second.
 	for _, kind := range []string{"dragEnter", "dragOver", "dragOver", "drop"} {
 		if err := d.link.Call(d.ctx, "Input.dispatchDragEvent", params{"type": kind, "x": goal.X, "y": goal.Y, "data": d.data}, nil); err != nil {

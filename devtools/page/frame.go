@@ -7,6 +7,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/dom"
+	cdppage "github.com/mafredri/cdp/protocol/page"
+	"github.com/mafredri/cdp/protocol/runtime"
+
 	"bp/devtools"
 )
 
@@ -103,7 +107,7 @@ func (f *frame) enter() error {
 	var world struct {
 		Context int `json:"executionContextId"`
 	}
-	err := f.link.Call(f.ctx, "Page.createIsolatedWorld", params{"frameId": f.id, "worldName": worldName()}, &world)
+	err := f.link.Call(f.ctx, "Page.createIsolatedWorld", cdppage.NewCreateIsolatedWorldArgs(cdppage.FrameID(f.id)).SetWorldName(worldName()), &world)
 	f.context = world.Context
 	return err
 }
@@ -123,7 +127,7 @@ func (f *frame) child(slot int) (*frame, error) {
 		} `json:"node"`
 	}
 	if element != "" {
-		err = f.link.Call(f.ctx, "DOM.describeNode", params{"objectId": element}, &described)
+		err = f.link.Call(f.ctx, "DOM.describeNode", dom.NewDescribeNodeArgs().SetObjectID(runtime.RemoteObjectID(element)), &described)
 	}
 	if err != nil || described.Node.FrameID == "" {
 		return nil, orGone(cmp.Or(err, errGone))

@@ -40,13 +40,13 @@ type seen struct {
 	Blocked   string `json:"blocked"` // the fields that kept a form from being submitted
 }
 
-// shot is a point in the window at which the mouse reaches an element.
-type shot struct {
+// aimedPoint is a point in the window at which the mouse reaches an element.
+type aimedPoint struct {
 	found
 	point
-	deaf   bool     // its document runs no scripts, so a guard sees nothing
-	asked  bool     // the call with the ticket will get the verdict
-	guards []*guard // its document's, then those of the documents around it
+	noScripts bool     // its document runs no scripts, so a guard sees nothing
+	asked     bool     // the call with the ticket will get the verdict
+	guards    []*guard // its document's, then those of the documents around it
 }
 
 func (f *frame) keepGuard(handle int) *guard {
@@ -60,7 +60,7 @@ func (f *frame) keepGuard(handle int) *guard {
 }
 
 // aim finds the point and sets the guards. Nothing has reached the page yet when it fails.
-func (r *run) aim(what mouseTarget, how *aiming) (s *shot, err error) {
+func (r *run) aim(what mouseTarget, how *aiming) (s *aimedPoint, err error) {
 	if what.at != nil {
 		if what.target, how.At, err = r.lookAt(*what.at); err != nil {
 			return nil, err
@@ -68,15 +68,15 @@ func (r *run) aim(what mouseTarget, how *aiming) (s *shot, err error) {
 	}
 	var aimed struct {
 		point
-		Guard int  `json:"guard"`
-		Deaf  bool `json:"deaf"`
-		Asked bool `json:"asked"`
+		Guard     int  `json:"guard"`
+		NoScripts bool `json:"noScripts"`
+		Asked     bool `json:"asked"`
 	}
 	element, err := r.act(what.target, "aim", how, &aimed)
 	if err != nil {
 		return nil, err
 	}
-	s = &shot{found: element, point: aimed.point, deaf: aimed.Deaf, asked: aimed.Asked, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
+	s = &aimedPoint{found: element, point: aimed.point, noScripts: aimed.NoScripts, asked: aimed.Asked, guards: []*guard{element.frame.keepGuard(aimed.Guard)}}
 	if err := s.lift(how.Kind); err != nil {
 		// In view in its frame is not yet in view in the window.
 		how.Recentre = true
@@ -90,7 +90,7 @@ func (r *run) aim(what mouseTarget, how *aiming) (s *shot, err error) {
 }
 
 // lift carries the point out through the frames. With a kind, it checks and guards each on the way.
-func (s *shot) lift(kind string) error {
+func (s *aimedPoint) lift(kind string) error {
 	for f := s.frame; f.parent != nil; f = f.parent {
 		var outer struct {
 			refusal
@@ -111,7 +111,7 @@ func (s *shot) lift(kind string) error {
 }
 
 // release ends the guards and returns what the target's own saw, with any stray that another stopped.
-func (s *shot) release() (own seen, err error) {
+func (s *aimedPoint) release() (own seen, err error) {
 	for i, g := range s.guards {
 		var saw seen
 		g.released = true
@@ -142,12 +142,12 @@ func (r *run) mouse(kind string, at point, button input.MouseButton, count int) 
 // approach moves the mouse to the point and confirms that the target felt it.
 // The browser routes input by the last frame that it drew, so just after a
 // scroll it can hand an event to the wrong document.
-func (r *run) approach(s *shot) error {
+func (r *run) approach(s *aimedPoint) error {
 	if err := r.mouse("mouseMoved", s.point, "none", 0).Wait(nil); err != nil {
 		return err
 	}
 	var saw seen
-	if err := s.frame.call(&saw, "seen", s.guards[0].handle); err != nil || saw.Hovered || s.deaf {
+	if err := s.frame.call(&saw, "seen", s.guards[0].handle); err != nil || saw.Hovered || s.noScripts {
 		return err
 	}
 	_, _ = s.release()
@@ -155,7 +155,7 @@ func (r *run) approach(s *shot) error {
 }
 
 // aimAndHover moves the mouse onto a target, once it is within reach. The guards stay.
-func (r *run) aimAndHover(what mouseTarget, how *aiming) (s *shot, err error) {
+func (r *run) aimAndHover(what mouseTarget, how *aiming) (s *aimedPoint, err error) {
 	err = r.persist(func() (err error) {
 		if s, err = r.aim(what, how); err != nil {
 			return err

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	cdppage "github.com/mafredri/cdp/protocol/page"
+
 	"bp/devtools"
 	"bp/internal/fault"
 )
@@ -33,7 +35,7 @@ func (a Open) perform(r *run) error {
 		ErrorText  string `json:"errorText"`
 		IsDownload bool   `json:"isDownload"`
 	}
-	err = r.link.Call(r.ctx, "Page.navigate", params{"url": address}, &reply)
+	err = r.link.Call(r.ctx, "Page.navigate", cdppage.NewNavigateArgs(address), &reply)
 	if refusal, refused := errors.AsType[*devtools.CallError](err); refused {
 		return fault.Usage.Errorf("cannot open %s: %s; check it for typos", ShowURL(address), refusal.Message)
 	}

@@ -146,7 +146,7 @@ func TestWait(t *testing.T) {
 	d.js(`setTimeout(() => location = "/next", 200)`)
 	d.do(page.Wait{Text: "all done", URL: "http://*/next", Selector: "#result", Gone: "#spinner"})
 	d.holds("location.pathname", "/next")
-	d.fails(page.Wait{}, "say what to wait for")
+	d.fails(page.Wait{}, "nothing to wait for")
 }
 
 func TestAWaitThatACrashCutsShortFails(t *testing.T) {

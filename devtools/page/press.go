@@ -37,7 +37,7 @@ func (a Press) perform(r *run) error {
 
 // keyboardFocus is the element that keys go to, under a guard.
 type keyboardFocus struct {
-	shot
+	aimedPoint
 	typing int // the script's handle for checkTyped
 }
 
@@ -63,7 +63,7 @@ func (r *run) watchFocus(forText bool) (*keyboardFocus, error) {
 		return nil, err
 	}
 	watch.frame = f
-	focus := &keyboardFocus{shot: shot{found: watch.found, guards: []*guard{f.keepGuard(watch.Guard)}}, typing: watch.Typing}
+	focus := &keyboardFocus{aimedPoint: aimedPoint{found: watch.found, guards: []*guard{f.keepGuard(watch.Guard)}}, typing: watch.Typing}
 	if watch.Hidden && !r.awake {
 		if err := r.wake(); err != nil {
 			return nil, err

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/mafredri/cdp/protocol/emulation"
+	"github.com/mafredri/cdp/protocol/runtime"
+
 	"bp/devtools"
 	"bp/internal/fault"
 )
@@ -164,9 +167,9 @@ func (r *run) tidy() {
 func (r *run) wake() error {
 	r.awake = true
 	r.afterwards(func(ctx context.Context) {
-		r.link.Send(ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": false})
+		r.link.Send(ctx, "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(false))
 	})
-	return r.link.Call(r.ctx, "Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
+	return r.link.Call(r.ctx, "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true), nil)
 }
 
 // signal ends a pause.
@@ -242,7 +245,7 @@ func (r *run) holdObjects(l *link) {
 		if l == r.link && !r.holding {
 			r.holding = true
 			r.undo = append(r.undo, func(ctx context.Context) {
-				l.Send(ctx, "Runtime.releaseObjectGroup", params{"objectGroup": objectGroup})
+				l.Send(ctx, "Runtime.releaseObjectGroup", runtime.NewReleaseObjectGroupArgs(objectGroup))
 			})
 		}
 	})

@@ -44,7 +44,7 @@ var worldName = sync.OnceValue(func() string {
 })
 
 // actionScripts are the files that act on the page.
-const actionScripts = "aim popups validation guard formats steps fill boxes slider code dropdown given typing upload download scroll actions"
+const actionScripts = "aim popups validation guard formats steps fields fill choices boxes slider code dropdown choose given typing upload download scroll actions"
 
 // An element's id cannot shadow a symbol, as it could a global's name.
 const scriptAPI = `self[Symbol.for("bp")]`

@@ -143,7 +143,7 @@ func (r *run) turnWheel(pane target, distance func(view point) point) (turn whee
 	if err != nil {
 		return turn, err
 	}
-	over := &shot{found: element, point: view.point}
+	over := &aimedPoint{found: element, point: view.point}
 	// The browser learns of a new listener with the next frame that it draws.
 	if err := cmp.Or(element.frame.call(nil, "drawn"), over.lift("")); err != nil {
 		return turn, err

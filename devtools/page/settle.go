@@ -81,7 +81,8 @@ func (r *run) settleNavigation() error {
 	r.locked(func() { main = *r.loadOf(r.mainFrame) })
 	if r.acted != nil && r.acted.parent != nil {
 		var inner load
-		if r.locked(func() { inner = *r.loadOf(r.acted.id) }); inner.committed {
+		r.locked(func() { inner = *r.loadOf(r.acted.id) })
+		if inner.committed {
 			r.note("its frame loaded another page")
 		}
 	}
@@ -103,7 +104,8 @@ func (r *run) settleNavigation() error {
 	if r.loading() {
 		return r.settleNavigation() // the new page has sent the tab on
 	}
-	if r.locked(func() { main = *r.loadOf(r.mainFrame) }); !main.committed && !main.moved {
+	r.locked(func() { main = *r.loadOf(r.mainFrame) })
+	if !main.committed && !main.moved {
 		return nil
 	}
 	if page.URL == errorPage {

@@ -176,7 +176,7 @@ function aim(el, how) {
   const guard = new Guard(el, how.kind, how.last);
   const asked = how.ticket !== undefined && awaitedVerdict?.ticket === how.ticket;
   if (asked) awaitedVerdict?.tell(guard.verdict);
-  return { ...point, guard: guards.put(guard), deaf: isDeaf(), asked };
+  return { ...point, guard: guards.put(guard), noScripts: runsNoScripts(), asked };
 }
 
 /** @param {Element} el */

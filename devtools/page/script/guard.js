@@ -123,12 +123,12 @@ const guards = new Shelf();
 async function releaseGuard(handle) {
   const guard = guards.get(handle);
   const seen = guard.end();
-  if (!isDeaf()) await deferredWork(guard.mark, 0);
+  if (!runsNoScripts()) await deferredWork(guard.mark, 0);
   return { ...seen, download: downloadsAsked > guard.downloadsBefore, blocked: blockedSubmit(guard.validation) };
 }
 
 /** In a frame that is sandboxed without scripts, no listener or timer runs, not even ours. */
-function isDeaf() {
+function runsNoScripts() {
   let heard = false;
   const target = document.createElement("span");
   target.addEventListener("probe", () => (heard = true));

@@ -134,6 +134,6 @@ function reveal(el, { block }) {
 
 /** Waits for the page to be drawn, by when it has heard of a scroll. */
 async function drawn() {
-  if (!isDeaf()) await deferredWork({ timer: Infinity, frame: -2 }, 0);
+  if (!runsNoScripts()) await deferredWork({ timer: Infinity, frame: -2 }, 0);
   return true;
 }

@@ -20,7 +20,7 @@ let stepMark = workMark();
 async function nextStep(handle) {
   const { steps } = fillings.get(handle).filling;
   try {
-    if (!isDeaf()) await deferredWork(stepMark, 0);
+    if (!runsNoScripts()) await deferredWork(stepMark, 0);
     const next = await steps?.next();
     stepMark = workMark();
     return next?.value ? { ...next.value, mac: isMac() } : { done: true };
@@ -39,7 +39,7 @@ const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseco
 async function until(test, limit) {
   const giveUp = performance.now() + limit;
   let answer = test();
-  while (!answer && performance.now() < giveUp && !isDeaf()) {
+  while (!answer && performance.now() < giveUp && !runsNoScripts()) {
     await sleep(15);
     answer = test();
   }
