@@ -70,6 +70,7 @@ func TestAValueThatIsTakenBackIsReportedOnce(t *testing.T) {
 
 func TestSplitValues(t *testing.T) {
 	d := oneWay(t, site{"/": `<form id=code onsubmit="log('sent'); return false"><span><input id=first maxlength=1><input maxlength=1></span>-<span><input maxlength=1><input maxlength=1></span><button hidden></button></form>
+		<p id=amounts><input size=1><input size=1><input size=1></p>
 		<p id=card><input maxlength=4><input maxlength=4><input maxlength=4></p>
 		<div role=group id=due><span role=spinbutton tabindex=0 aria-valuemax=31>dd</span>.<span role=spinbutton tabindex=0 aria-valuemax=12>mm</span>.<span role=spinbutton tabindex=0 aria-valuemax=9999>yyyy</span></div>
 		<script>
@@ -84,6 +85,8 @@ func TestSplitValues(t *testing.T) {
 	d.do(page.Fill{Target: "#code", Value: "56-78", Submit: true})
 	d.recorded("sent")
 	d.fails(page.Fill{Target: "#first", Value: "123"}, "4 boxes that take 4")
+	d.do(page.Fill{Target: "#amounts > :first-child", Value: "100"})
+	d.holds("amounts.firstChild.value", "100")
 	d.do(page.Fill{Target: "#card", Value: "1111 2222 3333"})
 	d.do(page.Fill{Target: "#due", Value: "2030-12-31"})
 	d.holds(`[valueOf(code), valueOf(card), due.textContent].join()`, "5678,111122223333,31.12.2030")

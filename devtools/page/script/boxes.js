@@ -29,10 +29,22 @@ function codeBoxesOf(field) {
   return [];
 }
 
+/** @param {string} value */
+const bareCode = (value) => value.replace(/[\s-]/g, "");
+
+/** Whether a value is meant for all the boxes. Small fields that set no limit may be separate ones, such as quantities. @param {Field} field @param {Field[]} boxes @param {string} value */
+function isForBoxes(field, boxes, value) {
+  if (!boxes.length || value.length <= boxCapacity(field)) return false;
+  if (boxes.some((box) => box.maxLength === boxCapacity(field))) return true;
+  const top = field.getBoundingClientRect().top;
+  const inOneRow = boxes.every((box) => Math.abs(box.getBoundingClientRect().top - top) < 8);
+  return inOneRow && boxes.length >= 4 && bareCode(value).length === boxes.length;
+}
+
 /** @param {Field} field @param {Field[]} boxes @param {string} value @returns {Filling} */
 function planCodeBoxes(field, boxes, value) {
   const capacity = boxCapacity(field);
-  const code = value.replace(/[\s-]/g, "");
+  const code = bareCode(value);
   if (code.length !== capacity * boxes.length) {
     throw new Refusal(`${describe(field)} is one of ${boxes.length} boxes that take ${capacity * boxes.length} characters, and the value has ${code.length}`);
   }

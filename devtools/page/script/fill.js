@@ -58,7 +58,7 @@ function planFilling(field, request) {
   if (/slider|spinbutton/.test(roleOf(field)) && !acceptsTyping(field)) return planSlider(field, value);
   if (isCodeEditor(field)) return planCode(field, value);
   const boxes = codeBoxesOf(field);
-  if (boxes.length && value.length > boxCapacity(field)) return planCodeBoxes(field, boxes, value);
+  if (isForBoxes(field, boxes, value)) return planCodeBoxes(field, boxes, value);
   return planText(field, request);
 }
 
