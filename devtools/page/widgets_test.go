@@ -152,7 +152,8 @@ func TestDropDownListsThatAreNoSelects(t *testing.T) {
 
 func TestTypeAndPaste(t *testing.T) {
 	d := oneWay(t, site{"/": `<input id=mail type=email value=ann onpaste="log(event.isTrusted + ':' + event.clipboardData.getData('text'))">
-		<div id=rich contenteditable>one</div><input id=short maxlength=2><input id=fixed readonly><input id=secret type=password>`})
+		<div id=rich contenteditable>one</div><input id=short maxlength=2><input id=fixed readonly><input id=secret type=password><input id=whole oninput="value = value.replace('.', '')">
+		<input id=left onpaste="[value, right.value] = event.clipboardData.getData('text'); return false"><input id=right><input id=shut onpaste="return false">`})
 	d.fails(page.Type{Text: "lost"}, "nothing took it")
 	d.do(page.Type{Text: "@exa", Target: "#mail"})
 	d.do(page.Type{Text: "mple"})
@@ -164,6 +165,10 @@ func TestTypeAndPaste(t *testing.T) {
 	d.do(page.Paste{Text: " two", Target: "#rich"})
 	d.do(page.Paste{Text: "hunter2", Target: "#secret"})
 	d.holds(`[mail.value, rich.innerText.replace(/\s/, " "), secret.value].join()`, "ann@example.co.uk,one two,hunter2")
+	d.do(page.Paste{Text: "42", Target: "#left"})
+	d.holds("left.value + right.value", "42")
+	d.fails(page.Paste{Text: "42", Target: "#shut"}, `holds ""`)
+	d.fails(page.Type{Text: "1.5", Target: "#whole"}, `holds "15"`)
 	d.fails(page.Type{Text: "abc", Target: "#short"}, `holds "ab"`)
 	d.fails(page.Paste{Text: "abc", Target: "#fixed"}, "read-only")
 }

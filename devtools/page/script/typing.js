@@ -70,9 +70,13 @@ class Typing {
     }
     /** @param {string} whole */
     const essence = (whole) => whole.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
-    const arrived = (el.value !== this.before || entered) && essence(el.value).includes(essence(text));
+    // In a number, a lost sign or point changes the meaning.
+    const isIntact = /^-\d+$|^-?\d*[.,]\d+$/.test(text) ? el.value.includes(text) || isSameValue(this.before + text, el.value) : essence(el.value).includes(essence(text));
+    const changed = el.value !== this.before;
+    const arrived = (changed || entered) && isIntact;
     // The page may have taken the text elsewhere, as code boxes and tag fields do.
-    const wentOn = focusedElement() !== el || (reacted && el.value === this.before && handled) || (reacted && /[\n,;]/.test(text));
+    const tookPaste = this.#events.some((event) => event.type === "paste" && event.defaultPrevented) && (changed || reacted);
+    const wentOn = focusedElement() !== el || tookPaste || (reacted && !changed && handled) || (reacted && /[,;]/.test(text));
     return arrived || wentOn || text.includes("\n") ? "" : whatItHolds({ field: el, input: "", holds: () => false });
   }
 }
