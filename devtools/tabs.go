@@ -42,7 +42,7 @@ func (t Target) IsTab() bool {
 
 // IsEmpty reports whether a tab shows nothing that anyone would miss.
 func (t Target) IsEmpty() bool {
-	return t.URL == "" || t.URL == BlankPage || strings.HasSuffix(t.URL, "://newtab/")
+	return t.URL == "" || t.URL == BlankPage || strings.HasSuffix(t.URL, "://newtab/") || strings.HasPrefix(t.URL, "chrome://new-tab-page")
 }
 
 // titleEscapes undoes the HTML escaping that /json/list applies to titles.

@@ -126,13 +126,16 @@ func wantNoBar(t *testing.T, user *bptest.User, tabs int) {
 
 func TestD1_EachProfileHasItsColor(t *testing.T) {
 	t.Parallel()
-	desktop := browsertest.NewDesktop(t)
+	desktop, site := browsertest.NewDesktop(t), drawnSite(t)
 	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT, "data_dir": "data"}}}`).With("DISPLAY=" + desktop.Display)
 	// The browser darkens or lightens a colour for the contrast of its text, so only the hue is compared.
 	wantFrame := func(why string, r, g, b uint8) {
 		t.Helper()
-		user.Run("show", "work")
+		user.Run("show", "work", site)
 		desktop.AwaitFront("bp-work")
+		if urls := tabURLs(t, devtools.Local(user.Port("PORT"))); strings.Contains(urls, "chrome:") {
+			t.Errorf("%s: an empty tab was left beside the page: %s", why, urls)
+		}
 		var pixel string
 		if !browsertest.Await(func() bool {
 			pixel = desktop.Run("import", "-window", desktop.Focused(), "-crop", "1x1+600+12", "-depth", "8", "-compress", "none", "ppm:-")
