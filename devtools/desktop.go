@@ -46,8 +46,8 @@ func (e *Endpoint) OpenFirstWindow(ctx context.Context, placement Placement) err
 	}
 	defer conn.Close()
 	address := "chrome://newtab/"
-	if placement == Minimized {
-		address = BlankPage // it loads sooner
+	if placement != InFront {
+		address = BlankPage // the new-tab page would take the keyboard for its address bar
 	}
 	opened, err := createTab(ctx, conn, e.firstWindow(address, placement))
 	if err != nil {

@@ -72,7 +72,8 @@ func TestD2_D3_AgentsWorkOutOfSight(t *testing.T) {
 	user.Run("show", site+"/person")
 	desktop.Undisturbed("an agent beside a person's window", func() {
 		workAsAgent(t, user.With("BP_SESSION=second"), site)
-		user.Try("health", site, "--expect", "Drawn at last") // whatever its verdict
+		user.Run("health", site, "--expect", "Drawn at last")
+		user.Expect(1, "", "health", site) // it also loads the page as a visitor, and cannot tell
 		user.Run("switch", "work")
 	})
 	wantWindows("with two agents", 1, 1)

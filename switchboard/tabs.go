@@ -47,7 +47,7 @@ func (b *Browser) CloseNamedTabs(ctx context.Context, idPrefixes ...string) erro
 	}
 	// A headed browser that someone else started would quit with its last tab.
 	if len(ids) == len(tabs) && !b.Instance.StartedByBP {
-		if _, err := b.OpenTab(ctx, devtools.BlankPage); err != nil {
+		if _, err := b.OpenBackgroundTab(ctx); err != nil {
 			return fmt.Errorf("cannot open a blank tab to keep the browser running: %w", err)
 		}
 	}

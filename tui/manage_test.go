@@ -20,6 +20,7 @@ func TestAProfileIsCheckedEditedRenamedAndCloned(t *testing.T) {
 	term := bptest.OpenTUI(t, user, 160, 45)
 	term.Await(`\* work +● running .* \d+(\.\d)? [MG]i?B +agent7`)
 	term.Await(`◂ agent7`)
+	term.Await(`Log of work(?s:.*)session agent7 +open`)
 	term.Press("H")
 	term.Await(`login +signed in at 127\.0\.0\.1:\d+, <?1m ago`)
 
