@@ -22,7 +22,12 @@ func (b *Board) OpenPlain(ctx context.Context, p *config.Profile, address string
 	case !launcher.HasDisplay():
 		return nil, launcher.ErrNoDisplay
 	}
-	if _, err := b.Stop(ctx, p); err != nil {
+	if b.loginsOf(p).hasImport() { // loaded later, it would replace what the person signs in to
+		if _, err := b.Start(ctx, p, AsConfigured); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.StopForNow(ctx, p); err != nil {
 		return nil, err
 	}
 	if err := b.loginsOf(p).check(); err != nil {

@@ -133,7 +133,7 @@ func (l *pageLoad) run(ctx context.Context, address string, opts loadOptions) er
 	for {
 		select {
 		case <-l.events.Ready():
-			l.catchUp(ctx)
+			l.catchUp()
 		case <-navigated:
 			if navigated = nil; navigation.Wait(nil) != nil && ctx.Err() == nil {
 				return navigation.Wait(nil)
@@ -151,7 +151,7 @@ func (l *pageLoad) run(ctx context.Context, address string, opts loadOptions) er
 }
 
 func (l *pageLoad) judge(ctx context.Context, expect string) (over bool, err error) {
-	if l.catchUp(ctx); l.netError != "" {
+	if l.catchUp(); l.netError != "" {
 		return l.netError != aborted || time.Now().After(l.calm), nil // another navigation may have cut this one short
 	}
 	if !l.isSettled() {
@@ -165,7 +165,7 @@ func (l *pageLoad) judge(ctx context.Context, expect string) (over bool, err err
 		return true, err
 	}
 	// A page that was busy only seemed quiet, and may have moved on by the time that it answers.
-	if l.catchUp(ctx); err != nil || !l.parsed.Equal(parsed) || !l.isSettled() {
+	if l.catchUp(); err != nil || !l.parsed.Equal(parsed) || !l.isSettled() {
 		return false, nil
 	}
 	l.sight = seen
@@ -185,7 +185,7 @@ func (l *pageLoad) isQuiet() bool {
 	return time.Now().After(l.calm)
 }
 
-func (l *pageLoad) catchUp(ctx context.Context) {
+func (l *pageLoad) catchUp() {
 	for event, ok := l.events.Poll(); ok; event, ok = l.events.Poll() {
 		l.note(event)
 	}

@@ -48,7 +48,7 @@ func (l *PlainLogin) Finish(ctx context.Context) (Outcome, error) {
 	outcome := l.login.confirm(ctx, sight{}) // bp saw nothing of the window
 	err = Persist(ctx, board, browser)
 	if !wasRunning {
-		_, stopErr := board.Stop(ctx, l.profile)
+		stopErr := board.StopForNow(ctx, l.profile)
 		err = errors.Join(err, stopErr)
 	}
 	return outcome, err

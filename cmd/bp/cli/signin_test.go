@@ -295,3 +295,14 @@ func TestSignInBehindAProxyWithAPassword(t *testing.T) {
 	login.interrupt()
 	login.ends(0, "")
 }
+
+func TestAPublicHealthPageConfirmsNoLogin(t *testing.T) {
+	t.Parallel()
+	site := signintest.NewSite(t)
+	user := newSignInUser(t, `"health": {"url": "`+site.App+`/whoami"}`)
+	login := beginWaiting(t, user, "login")
+	login.line()
+	signintest.TabAt(t, workBrowser(user), site.App)
+	login.interrupt()
+	login.ends(0, "not confirmed: a visitor with no login passes")
+}
