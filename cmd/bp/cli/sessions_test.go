@@ -92,7 +92,7 @@ func TestSessionsShareABrowser(t *testing.T) {
 }
 
 // TestP3_P5_P6_AmongManyOddTargets puts a real tab behind a listing of the
-// browser's own pop-ups and 300 tabs that accept a connection and never answer.
+// browser's own pop-ups and 300 tabs that never answer.
 func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 	t.Parallel()
 	chromium := browsertest.Start(t, browsertest.Options{})
@@ -110,14 +110,16 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 		switch {
 		case r.URL.Path == "/json/list":
 			_ = json.NewEncoder(w).Encode(targets)
-		case r.URL.Path == "/json/version" || strings.HasSuffix(r.URL.Path, live):
+		case r.URL.Path == "/json/version":
 			httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, r)
 		default:
-			attached.Add(1)
-			socket, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
-			for err == nil {
-				_, _, err = socket.ReadMessage()
-			}
+			relayUnless(w, r, "ws://"+behind.Host+r.URL.Path, func(call string) bool {
+				isOdd := strings.Contains(call, `"Target.attachToTarget"`) && !strings.Contains(call, live)
+				if isOdd {
+					attached.Add(1)
+				}
+				return isOdd
+			})
 		}
 	}))
 	t.Cleanup(fake.Close)
@@ -134,4 +136,28 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 		t.Errorf("in the silent tab: %+v", silent)
 	}
 	user.Run("click", "button")
+}
+
+// relayUnless passes a WebSocket on to an address, without the calls that are to go unanswered.
+func relayUnless(w http.ResponseWriter, r *http.Request, address string, unanswered func(call string) bool) {
+	far, reply, err := websocket.DefaultDialer.Dial(address, nil)
+	if err != nil {
+		return
+	}
+	defer func() { _, _ = reply.Body.Close(), far.Close() }()
+	near, err := (&websocket.Upgrader{}).Upgrade(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer func() { _ = near.Close() }()
+	go func() {
+		for kind, message, err := far.ReadMessage(); err == nil; kind, message, err = far.ReadMessage() {
+			_ = near.WriteMessage(kind, message)
+		}
+	}()
+	for kind, call, err := near.ReadMessage(); err == nil; kind, call, err = near.ReadMessage() {
+		if !unanswered(string(call)) {
+			_ = far.WriteMessage(kind, call)
+		}
+	}
 }

@@ -34,7 +34,9 @@ func toolFor(command string) string {
 
 // spellCommand says a remedy that is a command. One that no tool can do is left for the agent to pass on to the user.
 func spellCommand(remedy fault.Remedy) string {
-	if name := toolFor(remedy.Verb); name != "" && len(remedy.Options) == 0 {
+	// A tool works in the connection's profile, so it needs no option to name that.
+	hasOptions := slices.ContainsFunc(remedy.Options, func(option fault.Option) bool { return option.Name != "profile" })
+	if name := toolFor(remedy.Verb); name != "" && !hasOptions {
 		return name
 	}
 	verb := verbs.Find(remedy.Verb)

@@ -64,7 +64,7 @@ func TestRepliesSpeakOfTools(t *testing.T) {
 		hurried.does("navigate", args{"url": u.url("/silent"), "timeout": 60})
 		a.lacks(hurried.fails("type_text", args{"selector": "#q", "text": "x", "submit": true}, "in time"), "timeout")
 		a.fails("mouse", args{"action": "hover", "selector": "#q", "direction": "up"}, "mouse with action hover takes no direction")
-		a.fails("mouse", args{"action": "drag", "selector": "#q"}, "needs to")
+		a.fails("tabs", args{"action": "activate"}, "needs tab")
 		a.does("mouse", args{"action": "hover", "selector": "#q", "ref": "", "to": ""})
 	})
 	t.Run("F10_AReloadIsANewPage", func(t *testing.T) {
