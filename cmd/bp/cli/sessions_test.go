@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -123,7 +124,7 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 		}
 	}))
 	t.Cleanup(fake.Close)
-	user := bptest.New(t, `{"profiles": {"far": {"url": "`+fake.URL+`"}}}`).With("BP_PROFILE=far")
+	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"far": {"host": "127.0.0.1", "port": %d}}}`, fake.Listener.Addr().(*net.TCPAddr).Port)).With("BP_PROFILE=far")
 	if snapshot := user.Run("snapshot"); !strings.Contains(snapshot, `button "Live"`) || attached.Load() != 0 {
 		t.Errorf("after attaching to %d other targets:\n%s", attached.Load(), snapshot)
 	}
@@ -132,7 +133,7 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 		silent = user.Try("snapshot", "--tab", "SILENT007", "--timeout", "2s")
 		return attached.Load() > 0
 	})
-	if silent.Code != 1 || !strings.Contains(silent.Stderr, "did not answer in time") {
+	if silent.Code != 3 || !strings.Contains(silent.Stderr, "in time") { // it is the browser that does not attach
 		t.Errorf("in the silent tab: %+v", silent)
 	}
 	user.Run("click", "button")
