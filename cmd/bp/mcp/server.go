@@ -67,6 +67,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 	server := sdk.NewServer(&sdk.Implementation{Name: "bp", Version: opts.Program.Release}, &sdk.ServerOptions{
 		Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
+	server.AddReceivingMiddleware(adviseImpatientClients)
 	for _, t := range slices.Concat(profileTools(), verbTools(), batchTools(), signInTools(), lookerTools()) {
 		server.AddTool(t.listing, func(callCtx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			callCtx, cancel := context.WithCancel(callCtx)
