@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -39,7 +40,7 @@ func newPipe(dir pipeDir, browser *exec.Cmd) (*Pipe, error) {
 	}
 	// They are its descriptors 3 and 4.
 	others := browser.ExtraFiles[min(2, len(browser.ExtraFiles)):]
-	browser.ExtraFiles = append(pipe.browserEnds[:2:2], others...)
+	browser.ExtraFiles = slices.Concat(pipe.browserEnds, others)
 	return pipe, nil
 }
 

@@ -52,7 +52,9 @@ func (l Local) askThrowaway(ctx context.Context) ([]byte, error) {
 	defer func() { _ = os.RemoveAll(dir) }()
 	throwaway := plan{Local: Local{StateDir: dir}}
 	cmd := exec.Command(install.Path, "--headless", "--remote-debugging-port=0", "--user-data-dir="+filepath.Join(dir, "data"),
-		"--no-first-run", "--no-startup-window", "--password-store=basic", "--use-mock-keychain", "--disable-background-networking", "--disable-component-update")
+		"--no-first-run", "--no-startup-window", "--password-store=basic", "--use-mock-keychain", "--disable-background-networking", "--disable-component-update",
+		// On Windows it must stay the process that bp started, and Edge must not sign it in while its port is open.
+		"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch", "--disable-features=msImplicitSignin")
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")
 	}
@@ -66,6 +68,7 @@ func (l Local) askThrowaway(ctx context.Context) ([]byte, error) {
 	defer func() { // at once, since its port is open to every user
 		socket := datadir.SocketOf(filepath.Join(dir, "data"))
 		id.Kill()
+		id.Wait(context.WithoutCancel(ctx), helperPatience) // Windows deletes no file that is open
 		process.WaitGroup(context.WithoutCancel(ctx), id.PID, helperPatience)
 		socket.Remove()
 	}()

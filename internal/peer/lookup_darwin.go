@@ -31,8 +31,7 @@ func lookUp(from, to netip.AddrPort) (Peer, error) {
 // listenerOn does without the table, whose pid is only that of the last process to use the socket.
 func listenerOn(port int) (Peer, error) {
 	own, err := ownSockets()
-	found, _ := findListener(own, port)
-	return found.owner, err
+	return findListener(own, port).owner, err
 }
 
 func allSockets() (sockets []socket, err error) {

@@ -59,8 +59,7 @@ func userOf(pid int) (sid string, started time.Time, err error) {
 
 func listenerOn(port int) (Peer, error) {
 	sockets, err := allSockets()
-	found, _ := findListener(sockets, port)
-	return found.owner, err
+	return findListener(sockets, port).owner, err
 }
 
 // allSockets reads both tables, since an IPv6 socket may speak IPv4.

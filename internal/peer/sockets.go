@@ -35,14 +35,14 @@ func findConnection(sockets []socket, from, to netip.AddrPort) (socket, error) {
 	return socket{}, ErrGone
 }
 
-// findListener returns the socket that takes connections to 127.0.0.1:port. The most specific address wins.
-func findListener(sockets []socket, port int) (socket, bool) {
+// findListener returns the socket that takes connections to 127.0.0.1:port, or the zero one. The most specific address wins.
+func findListener(sockets []socket, port int) socket {
 	for _, address := range []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv4Unspecified(), netip.IPv6Unspecified()} {
 		for _, s := range sockets {
 			if s.listening && plain(s.local) == netip.AddrPortFrom(address, uint16(port)) {
-				return s, true
+				return s
 			}
 		}
 	}
-	return socket{}, false
+	return socket{}
 }

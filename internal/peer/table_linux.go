@@ -13,8 +13,7 @@ import (
 
 func listenerOn(port int) (Peer, error) {
 	sockets, err := allSockets()
-	found, _ := findListener(sockets, port)
-	return found.owner, err
+	return findListener(sockets, port).owner, err
 }
 
 // lookUpInTable is the slow way, for a kernel or sandbox that has no sock_diag.

@@ -137,7 +137,7 @@ func TestMacOSTable(t *testing.T) {
 		macRecords(server, nowhere, xsocketN{Options: 6, UID: 501, LastPID: 73})))
 	four, _ := findConnection(sockets, client, server)
 	six, _ := findConnection(sockets, client6, server6)
-	listener, _ := findListener(sockets, 9222)
+	listener := findListener(sockets, 9222)
 	if err != nil || four.owner != (Peer{User: "502", Process: 71}) || six.owner.User != "503" || listener.owner.Process != 73 {
 		t.Errorf("got %+v, %+v and %+v (%v)", four, six, listener, err)
 	}
@@ -180,7 +180,7 @@ func TestWindowsTables(t *testing.T) {
 		row(server, client, 5, 8), row(client, server, 11, 0), row(client, server, 5, 12))
 	sockets, err := parseTCPTable(table, rowIPv4)
 	found, _ := findConnection(sockets, client, server)
-	listener, _ := findListener(sockets, 9222)
+	listener := findListener(sockets, 9222)
 	if err != nil || found.owner.Process != 12 || listener.owner.Process != 8 {
 		t.Errorf("got %+v and %+v (%v)", found, listener, err)
 	}
