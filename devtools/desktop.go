@@ -3,7 +3,6 @@ package devtools
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/mafredri/cdp/protocol/browser"
@@ -13,8 +12,12 @@ import (
 
 // Desktop marks a browser whose windows may be on a person's screen.
 type Desktop struct {
-	// BeforeFirstWindow runs when bp is about to open a window while there is none. It may be nil.
-	BeforeFirstWindow func()
+	// These are for a browser that has no window, and will restore its last ones with the next. They may be nil.
+
+	// RestoreOutOfSight has those windows leave the keyboard alone.
+	RestoreOutOfSight func()
+	// SelectedTab returns the position of the tab that was in front.
+	SelectedTab func() int
 }
 
 // On returns the same endpoint for a browser on that desktop, or on none for nil.
@@ -49,6 +52,10 @@ func (e *Endpoint) OpenFirstWindow(ctx context.Context, placement Placement) err
 	if placement != InFront {
 		address = BlankPage // the new-tab page would take the keyboard for its address bar
 	}
+	var selected int
+	if placement == InFront && e.desktop != nil && e.desktop.SelectedTab != nil { // selecting a tab raises its window
+		selected = e.desktop.SelectedTab()
+	}
 	opened, err := createTab(ctx, conn, e.firstWindow(address, placement))
 	if err != nil {
 		return err
@@ -58,7 +65,10 @@ func (e *Endpoint) OpenFirstWindow(ctx context.Context, placement Placement) err
 	if err != nil || len(tabs) < 2 {
 		return err
 	}
-	return e.CloseTabs(ctx, opened)
+	if err = e.CloseTabs(ctx, opened); err == nil && selected > 0 {
+		selectTab(ctx, conn, selected)
+	}
+	return err
 }
 
 func (e *Endpoint) firstWindow(address string, placement Placement) ScratchTabArgs {
@@ -69,8 +79,8 @@ func (e *Endpoint) firstWindow(address string, placement Placement) ScratchTabAr
 	if args.SetBackground(true); placement == Minimized {
 		args.WindowState = browser.WindowStateMinimized
 	}
-	if e.desktop != nil && e.desktop.BeforeFirstWindow != nil {
-		e.desktop.BeforeFirstWindow()
+	if e.desktop != nil && e.desktop.RestoreOutOfSight != nil {
+		e.desktop.RestoreOutOfSight()
 	}
 	return args
 }
@@ -111,33 +121,4 @@ func isRefusal(err error) bool {
 // KeepDrawing makes a tab that is out of sight draw and take input as a visible one does, until the connection closes.
 func KeepDrawing(ctx context.Context, tab *Conn) error {
 	return tab.Call(ctx, "Emulation.setFocusEmulationEnabled", emulation.NewSetFocusEmulationEnabledArgs(true), nil)
-}
-
-// FrontTab picks from a listing the last used of the tabs that their windows show, so that raising it changes no window's tab.
-// A browser too old to say which those are gets the last used of all.
-func (e *Endpoint) FrontTab(ctx context.Context, tabs []Target) (id string, err error) {
-	conn, err := e.DialBrowser(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer conn.Close()
-	var reply struct {
-		Tabs []struct {
-			URL      string
-			Embedder struct {
-				IsActive bool `json:"tabActive"`
-			} `json:"embedderData"`
-		} `json:"targetInfos"`
-	}
-	tabType := "tab"
-	if err := conn.Call(ctx, "Target.getTargets", target.NewGetTargetsArgs().SetFilter(target.Filter{{Type: &tabType}}), &reply); err != nil {
-		return "", err
-	}
-	// A target of that type does not name its page, so the two are matched by their address.
-	shown := map[string]bool{}
-	for _, tab := range reply.Tabs {
-		shown[tab.URL] = shown[tab.URL] || tab.Embedder.IsActive
-	}
-	at := slices.IndexFunc(tabs, func(tab Target) bool { return shown[tab.URL] })
-	return tabs[max(0, at)].ID, nil
 }

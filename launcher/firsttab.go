@@ -17,7 +17,10 @@ func (i Instance) Desktop() *devtools.Desktop {
 }
 
 func desktopOf(dataDir string, options Options) *devtools.Desktop {
-	return &devtools.Desktop{BeforeFirstWindow: func() { datadir.RestoreOutOfSight(dataDir, options.profileDirectory()) }}
+	return &devtools.Desktop{
+		RestoreOutOfSight: func() { datadir.RestoreOutOfSight(dataDir, options.profileDirectory()) },
+		SelectedTab:       func() int { return datadir.SelectedTab(dataDir, options.profileDirectory()) },
+	}
 }
 
 // openFirstTab returns once the new browser has a tab.

@@ -7,6 +7,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -132,7 +133,7 @@ func TestD1_EachProfileHasItsColor(t *testing.T) {
 	// The browser darkens or lightens a colour for the contrast of its text, so only the hue is compared.
 	wantFrame := func(why string, r, g, b uint8) {
 		t.Helper()
-		user.Run("show", "work", site)
+		user.Run("show", "work", site+"/"+url.PathEscape(why))
 		desktop.AwaitFront("bp-work")
 		if urls := tabURLs(t, devtools.Local(user.Port("PORT"))); strings.Contains(urls, "chrome:") {
 			t.Errorf("%s: an empty tab was left beside the page: %s", why, urls)
@@ -162,6 +163,12 @@ func TestD1_EachProfileHasItsColor(t *testing.T) {
 	wantFrame("with a theme of the person's", 200, 0, 100)
 	user.Run("set", "work", "--color", "#64c800")
 	wantFrame("with a colour in the config", 100, 200, 0)
+
+	// Of the three tabs, the one that was in front is there again.
+	user.Run("show", "work")
+	browsertest.Eventually(t, "the last tab in front", func() bool {
+		return strings.HasPrefix(desktop.Run("xdotool", "getactivewindow", "getwindowname"), "/with a colour")
+	})
 }
 
 // hueDistance is 0 for shades of one colour, and 1 or more if one of the two is grey.
