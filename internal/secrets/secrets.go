@@ -80,7 +80,11 @@ func maskText(text string, depth int) string {
 func maskURL(address string, depth int) string {
 	if scheme, rest, found := strings.Cut(address, "://"); found {
 		authority := rest[:indexAnyOrEnd(rest, "/?#")]
-		address = scheme + "://" + rest[strings.LastIndexByte(authority, '@')+1:]
+		at := strings.LastIndexByte(authority, '@')
+		// Elsewhere a lone user name may be a token. An ssh command in a remedy is wrong without it.
+		if isSSHUser := scheme == "ssh" && !strings.Contains(authority[:at+1], ":"); !isSSHUser {
+			address = scheme + "://" + rest[at+1:]
+		}
 	}
 	return maskWebTokens(maskPairs(address, "&#", depth))
 }

@@ -44,6 +44,8 @@ func TestText(t *testing.T) {
 	check(t, secrets.Text, map[string]string{
 		`Get "http://ann:pw@a.test/?token=abc": refused`: `Get "http://a.test/?token=***": refused`,
 		"a.test/cb?access_token=abc":                     "a.test/cb?access_token=***",
+		"run `ssh ssh://ann@a.test:2222` by hand":        "",
+		"ssh://ann:pw@a.test":                            "ssh://a.test",
 		"Reset your password, ann@a.test: 1 + 1 = 2":     "",
 	})
 }
