@@ -64,7 +64,7 @@ func (e everyday) attach(ctx context.Context) (*Browser, error) {
 		return nil, fmt.Errorf("profile %q: %w", p.Name, err)
 	}
 	if !launcher.PortIsFree(p.Port) {
-		return nil, e.board.withFreePort(launcher.PortTaken(ctx, p.Port))
+		return nil, e.board.withFreePort(p, launcher.PortTaken(ctx, p.Port))
 	}
 	if err := e.askConsent(ctx); err != nil {
 		return nil, fault.NoBrowser.Errorf("profile %q: %w", p.Name, err)

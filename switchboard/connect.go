@@ -97,9 +97,10 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 		return nil, err
 	}
 	defer done()
+	asked := p
 	p, status, launched, err := b.launch(ctx, p, mode)
 	if err != nil {
-		return nil, b.withFreePort(err)
+		return nil, b.withFreePort(asked, err)
 	}
 	if running := modeOf(status.Instance.Headless); mode != AsConfigured && mode != running {
 		if launched {
@@ -160,9 +161,12 @@ func (b *Board) NoteOpenPort(p *config.Profile, instance launcher.Instance) {
 }
 
 // withFreePort adds the remedy to an error about a taken port.
-func (b *Board) withFreePort(err error) error {
+func (b *Board) withFreePort(p *config.Profile, err error) error {
 	if _, taken := errors.AsType[*launcher.PortTakenError](err); taken {
-		return fault.NoBrowser.Errorf(`%w; bp leaves it alone. Give the profile another "port" in %s (%d is free)`, err, b.Config.File, ports.Free(b.Config))
+		if p.IsPath {
+			return fault.NoBrowser.Errorf("%w; bp leaves it alone. Try again, and the profile gets another port", err)
+		}
+		return fault.NoBrowser.Errorf("%w; bp leaves it alone. Port %[2]d is free, so run `bp set %[3]s --port %[2]d`", err, ports.Free(b.Config), p.Name)
 	}
 	return err
 }

@@ -55,7 +55,7 @@ func (b *Board) probe(ctx context.Context, p *config.Profile, patience time.Dura
 	if _, taken := errors.AsType[*launcher.PortTakenError](status.Err); taken && p.IsPath { // it gets another port when it starts
 		return finding{state: Stopped, err: b.Local(p).StoppedError(), portLost: true}
 	}
-	status.Err = b.withFreePort(status.Err)
+	status.Err = b.withFreePort(p, status.Err)
 	return localFinding(p, status)
 }
 

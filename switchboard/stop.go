@@ -64,7 +64,7 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 			b.Noticef("%s was temporary, and has been deleted.", p.Name)
 		}
 	}
-	return ending != launcher.WasStopped, b.withFreePort(err)
+	return ending != launcher.WasStopped, b.withFreePort(p, err)
 }
 
 // StopAll stops every browser that bp started for this config, and no other, and names them. It lets go of the rest.

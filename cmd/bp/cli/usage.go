@@ -32,6 +32,8 @@ func asInUsage(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("`%s` takes only flags, and no argument", cmd.CommandPath())
 	case len(words) == 1 && strings.Contains(usage, "NAME") && cmd.Flags().Lookup("all") != nil:
 		return fmt.Errorf("`%s` takes one profile; run it once for each, or with --all for every one", cmd.CommandPath())
+	case cmd.Name() == "set":
+		return errors.New("`bp set` takes one profile, and each change as a flag, as in `bp set work --color red`")
 	case len(words) == 1 && strings.Contains(usage, "NAME"):
 		return fmt.Errorf("`%s` takes one profile", cmd.CommandPath())
 	}
