@@ -1,11 +1,14 @@
 package switchboard_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"github.com/mafredri/cdp/protocol/target"
 
 	"bp/cmd/bp/bptest"
 	"bp/devtools"
@@ -40,4 +43,38 @@ func TestAKilledCommandsScratchTabIsClosed(t *testing.T) {
 	if urls := tabURLs(t, browser); !strings.Contains(urls, "/running") || !strings.Contains(urls, devtools.BlankPage) {
 		t.Errorf("want only the abandoned tab gone, and these are open: %s", urls)
 	}
+}
+
+func TestAScratchTabThatOpensAfterItsCommandHasEndedIsClosed(t *testing.T) {
+	t.Parallel()
+	browser := bptest.New(t, `{"profiles": {"work": {"port": $PORT}}}`).Start("work").Endpoint
+	watcher, err := browser.DialBrowser(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer watcher.Close()
+	events := watcher.Listen("Target.targetCreated", "Target.targetDestroyed")
+	hasty, err := browser.DialBrowser(t.Context())
+	if err := errors.Join(err, watcher.Call(t.Context(), "Target.setDiscoverTargets", target.NewSetDiscoverTargetsArgs(true), nil)); err != nil {
+		t.Fatal(err)
+	}
+	const address = devtools.BlankPage + "#scratch"
+	hasty.Send(t.Context(), "Target.createTarget", devtools.ScratchTabArgs{CreateTargetArgs: *target.NewCreateTargetArgs(address), IsScratch: true})
+	hasty.Close()
+	var opened target.ID
+	browsertest.Eventually(t, "the tab to open and close", func() bool {
+		for event, ok := events.Poll(); ok; event, ok = events.Poll() {
+			var created target.CreatedReply
+			var destroyed target.DestroyedReply
+			if err := errors.Join(event.Decode(&created), event.Decode(&destroyed)); err != nil {
+				t.Fatal(err)
+			}
+			if created.TargetInfo.URL == address {
+				opened = created.TargetInfo.TargetID
+			} else if opened != "" && destroyed.TargetID == opened {
+				return true
+			}
+		}
+		return false
+	})
 }

@@ -124,6 +124,8 @@ func (b *bench) serveAtOnce(endpoint *devtools.Endpoint, clients int) float64 {
 			}
 			if err == nil {
 				served.Add(1)
+			} else {
+				fmt.Fprintln(os.Stderr, "a client failed:", err)
 			}
 			working.Done()
 			working.Wait()

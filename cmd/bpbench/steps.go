@@ -59,6 +59,7 @@ func benchSteps(b *bench) {
 		var contenders []contender
 		for _, s := range steppers {
 			contenders = append(contenders, contender{name: s.name, run: func() { task(s) }, before: func() {
+				p.do(s.pageTool, "eval", `document.querySelectorAll("form").forEach(form => form.remove())`) // or Gitea asks whether to leave
 				p.do(s.pageTool, "open", site.URL+start)
 				p.do(s.pageTool, "screenshot", "shot.png") // by then the page has been drawn
 				p.do(s.pageTool, "snapshot")

@@ -44,6 +44,8 @@ type Browser struct {
 	lastID   int32
 	calls    map[int32]sentCall
 	sessions map[string]*session // by the browser's id; "" is the connection itself
+	// abandonedScratch has the ids of calls for a scratch tab whose client ended before the reply.
+	abandonedScratch map[int32]bool
 }
 
 // session is a CDP session and the client that it belongs to.
@@ -70,7 +72,7 @@ func New(ctx context.Context, wire devtools.Wire, options Options) (*Browser, er
 	b := &Browser{
 		options: options, wire: wire, done: make(chan struct{}),
 		lastID: rand.Int32N(math.MaxInt32), // the pipe may still hold replies to an earlier sharer
-		calls:  map[int32]sentCall{}, sessions: map[string]*session{},
+		calls:  map[int32]sentCall{}, sessions: map[string]*session{}, abandonedScratch: map[int32]bool{},
 	}
 	self := newClient(b)
 	self.root = b.addSession("", self, nil)
@@ -183,6 +185,9 @@ func (b *Browser) removeSession(s *session, why error) {
 		b.removeSession(child, why)
 	}
 	for id := range s.calls {
+		if b.calls[id].opensScratchTab {
+			b.abandonedScratch[id] = true
+		}
 		b.forgetCall(id)
 	}
 	delete(b.sessions, s.id)
@@ -209,6 +214,10 @@ func (b *Browser) forgetCall(id int32) {
 	delete(b.calls, id)
 	delete(s.calls, id)
 	s.client.waiting--
+}
+
+func (b *Browser) closeTab(id target.ID) {
+	b.own.Send(context.Background(), "Target.closeTarget", target.NewCloseTargetArgs(id))
 }
 
 func (b *Browser) write(message []byte) error {
@@ -242,6 +251,11 @@ func (b *Browser) route(a answer) (client *Client, id int32, sessionID string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	s := b.sessions[a.session]
+	if a.method == "" && b.abandonedScratch[a.id] {
+		delete(b.abandonedScratch, a.id)
+		go b.closeTab(a.createdTarget()) // the reader must not wait for a write
+		return nil, 0, ""
+	}
 	if a.method == "" {
 		sent, ok := b.calls[a.id]
 		// The error for a session that has just ended names none.

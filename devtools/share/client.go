@@ -150,7 +150,7 @@ func (c *Client) end(why error) error {
 	b.mu.Unlock()
 	if isOpen {
 		for _, id := range scratchTabs {
-			b.own.Send(context.Background(), "Target.closeTarget", target.NewCloseTargetArgs(id))
+			b.closeTab(id)
 		}
 		b.own.Send(context.Background(), "Target.detachFromTarget", target.NewDetachFromTargetArgs().SetSessionID(target.SessionID(c.root.id)))
 	}
