@@ -79,12 +79,15 @@ func (w *Writer) write(entry Entry) error {
 		w.size = 0
 	}
 	if w.file == nil {
-		if w.file, err = os.OpenFile(currentPath(w.stateDir), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+		if w.file, err = os.OpenFile(currentPath(w.stateDir), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
 			return err
 		}
 		if info, err := w.file.Stat(); err == nil && info.Size() > 0 {
 			w.size = info.Size()
-			line = append([]byte{'\n'}, line...) // a crash or a full disk may have left half a line
+			last := []byte{0}
+			if _, err := w.file.ReadAt(last, w.size-1); err != nil || last[0] != '\n' { // a crash or a full disk has left half a line
+				line = append([]byte{'\n'}, line...)
+			}
 		}
 	}
 	written, err := w.file.Write(append(line, '\n'))

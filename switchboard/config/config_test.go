@@ -31,7 +31,7 @@ func mustParse(t *testing.T, text string) *config.Config {
 
 func TestExampleConfigLoads(t *testing.T) {
 	loaded, err := config.Load(config.Paths{File: "../../config.example.jsonc", Profiles: "/data/profiles"})
-	if err != nil || len(loaded.Profiles) != 8 {
+	if err != nil || len(loaded.Profiles) != 10 {
 		t.Fatalf("got %v, %v", loaded, err)
 	}
 	for _, profile := range loaded.Profiles {

@@ -72,7 +72,7 @@ func (r rig) lists(t *testing.T) {
 	s.WaitFor(`list.hidden`)
 	s.expect("frameReady", "true")
 	s.Press("Tab", 0) // into the frame, and not out of the page
-	s.expect("document.activeElement.localName", "iframe")
+	s.expect("result.value", "focused")
 	s.Press(" ", 0)
 	s.Sees("#list", "Text message")
 	s.Press("Escape", 0)

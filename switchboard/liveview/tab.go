@@ -50,13 +50,23 @@ func (b *browserView) attach(ctx context.Context, browser *Browser, id, address 
 	}
 	t := &tab{id: id, view: b, conn: conn, conns: map[*devtools.Conn]struct{}{conn: {}}, documents: map[document]struct{}{}}
 	events, enabled := t.instrument(conn)
+	var isSecond bool
 	b.update(func() {
-		if earlier := b.attached[id]; earlier != nil {
+		// A refresh finds a new tab too, and must not cut off the connection that is to load its address.
+		earlier := b.attached[id]
+		if isSecond = earlier != nil && address == "" && !earlier.conn.Ended(); isSecond {
+			return
+		}
+		if earlier != nil {
 			earlier.conn.Close()
 		}
 		b.attached[id] = t
 		t.Loading = b.popups[id]
 	})
+	if isSecond {
+		conn.Close()
+		return nil
+	}
 	if b.task != nil {
 		t.enableControl()
 	}

@@ -38,8 +38,8 @@ func (b *browserView) openTab(ctx context.Context, browser *Browser, address str
 		if b.task != nil {
 			b.task.Tab = id
 		}
+		b.pick(id)
 	})
-	defer b.update(func() { b.pick(id) })
 	return b.attach(ctx, browser, id, address)
 }
 

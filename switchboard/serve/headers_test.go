@@ -108,7 +108,7 @@ func TestAToolThatReconnectsDuringARestartBringsNoOldValueBack(t *testing.T) {
 	own.want(t, "new", "/after")
 
 	// The same goes for a variable that needs no interception.
-	user.WriteConfig(`{"profiles": {"a": {"port": $PORT, "proxy": "127.0.0.1:${PROXY}"}}}`)
+	user.WriteConfig(`{"profiles": {"a": {"port": $PORT, "keep": "state", "proxy": "127.0.0.1:${PROXY}"}}}`)
 	for _, port := range []string{"$PORT2", "$PORT3"} {
 		shell := user.With(user.Expand("PROXY=" + port))
 		shell.Run("restart", "a")

@@ -157,7 +157,7 @@ func TestKeepAliveUndoesACrashButNoStop(t *testing.T) {
 	runningBesides(first)
 
 	keyless.Run("stop", "a")
-	user.WriteConfig(`{"profiles": {` + kept + `, "second-canary": {"port": $PORT2, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
+	user.WriteConfig(`{"profiles": {` + kept + `, "second-canary": {"port": $PORT3, "keep_alive": true, "binary": "$HOME_DIR/failing"}}}`)
 	browsertest.Eventually(t, "keep_alive to go round", func() bool { return strings.Count(said(), `cannot start "second-canary"`) >= 3 })
 	if now := status(); now.State != switchboard.Stopped {
 		t.Fatalf("after bp stop it is %s", now.State)

@@ -21,7 +21,7 @@ import (
 )
 
 const diskConfig = `{"profiles": {
-	"plain": {"port": $PORT_plain, "health": {"url": "%s/home"}},
+	"plain": {"port": $PORT_plain, "health": {"url": "%s/home", "expect": "Welcome, plain."}},
 	"kept":  {"port": $PORT_kept, "keep": "state"},
 	"idle":  {"port": $PORT_idle},
 }}`

@@ -13,14 +13,25 @@ function planDropDown(field, request) {
   /** A text in the field itself may only have been typed there. @param {string} wanted */
   const hasAlready = (wanted) => !isMenu && list.shows(wanted) && !(acceptsTyping(field) && isSameLabel(field.value, wanted));
 
-  /** The value as one label, or as several with commas between. @returns {AsyncGenerator<Step, string[], void>} */
-  async function* wantedNames() {
+  /** Takes the value as one label, or as several with commas between. @returns {AsyncGenerator<Step, (() => boolean)[], void>} */
+  async function* chooseAll() {
     const whole = squeeze(request.value);
     const parts = whole.split(",").map(squeeze).filter(Boolean);
-    if (parts.length < 2 || request.submit) return [whole];
+    if (parts.length < 2 || request.submit) return [yield* choose(whole)];
     yield* list.open();
     await list.awaitOptions();
-    return !list.find(whole) && (list.allowsSeveral() || list.find(parts[0])) ? parts : [whole];
+    if (list.find(whole) || !(list.allowsSeveral() || list.find(parts[0]))) {
+      try {
+        return [yield* choose(whole)];
+      } catch (refusal) {
+        // The options may have come late, and only the search for the whole has seen them.
+        if (list.labels.has(whole) || !parts.every((part) => list.labels.has(part))) throw refusal;
+        labels.length = 0;
+      }
+    }
+    const tests = [];
+    for (const part of parts) tests.push(yield* choose(part));
+    return tests;
   }
 
   /** @param {string} wanted @returns {AsyncGenerator<Step, () => boolean, void>} the test that the choice holds */
@@ -85,9 +96,7 @@ function planDropDown(field, request) {
   /** @returns {Steps} */
   async function* steps() {
     try {
-      /** @type {(() => boolean)[]} */
-      const tests = [];
-      for (const name of yield* wantedNames()) tests.push(yield* choose(name));
+      const tests = yield* chooseAll();
       const isChoice = !isMenu && !isFreeText;
       if (isChoice && tests.every((test) => test())) tests.push(yield* dropOthers());
       if (!isFreeText) yield* list.close();
