@@ -3,9 +3,10 @@ package launcher
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"os"
 	"path/filepath"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 	"bp/launcher/browsers"

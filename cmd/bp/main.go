@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"bp/cmd/bp/cli"
-	_ "bp/cmd/bp/cli/lean"
 )
 
 func main() {

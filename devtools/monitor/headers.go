@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"github.com/mafredri/cdp/protocol/network"
+	"github.com/segmentio/encoding/json"
 )
 
 // headers are a request's or a response's, with their names in lower case. A repeated header has a line for each value.
 type headers map[string]string
 
 func readHeaders(raw network.Headers) headers {
-	all, _ := raw.Map()
+	var all map[string]string
+	_ = json.Unmarshal(raw, &all) // the browser sends only strings here
 	kept, room := make(headers, len(all)), maxHeaderBytes
 	// The short ones go first, so that one huge header does not push out the rest.
 	for _, name := range slices.SortedFunc(maps.Keys(all), func(a, b string) int { return len(a) + len(all[a]) - len(b) - len(all[b]) }) {

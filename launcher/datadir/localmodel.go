@@ -1,11 +1,12 @@
 package datadir
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/segmentio/encoding/json"
 
 	"bp/internal/atomicfile"
 )

@@ -22,7 +22,6 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	noticeMu       sync.Mutex
-	settleIn       func()
 
 	profile    string // from --profile or BP_PROFILE; "" is the active one
 	session    string
@@ -83,7 +82,7 @@ type work func(ctx context.Context, board *switchboard.Board, args []string) err
 // run makes a command's RunE, with a deadline.
 func (a *app) run(do work) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		return a.runWithBoard(func(ctx context.Context, board *switchboard.Board, args []string) error {
+		return a.runUntimed(func(ctx context.Context, board *switchboard.Board, args []string) error {
 			if a.timeout == 0 {
 				deadline := switchboard.DefaultTimeout
 				if cmd.Flags().Lookup("headless") != nil {
@@ -100,13 +99,6 @@ func (a *app) run(do work) func(*cobra.Command, []string) error {
 
 // runUntimed is run for a command that lasts as long as the user likes, unless --timeout is given.
 func (a *app) runUntimed(do work) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		a.settleIn()
-		return a.runWithBoard(do)(cmd, args)
-	}
-}
-
-func (a *app) runWithBoard(do work) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		board, err := a.board()
 		if err != nil {

@@ -74,7 +74,7 @@ var groups = []struct {
 }
 
 // addCommands builds the one command that args name, or else all of them.
-// Building all takes a tenth of a quick command's time.
+// Building all would add a fifth to a quick command's time.
 func addCommands(root *cobra.Command, a *app, args []string) {
 	name := firstWord(root, args)
 	if name == control.Command {

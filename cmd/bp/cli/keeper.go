@@ -17,7 +17,6 @@ func newKeeperCmd(a *app) *cobra.Command {
 		Use:    control.Command,
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.settleIn()
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the command that waits for its report may have been killed
 			return keeper.Run(cmd.Context(), thisProgram(), a.stdin, a.stdout, a.stderr)
 		},

@@ -49,7 +49,6 @@ func (a *app) serveMCP(ctx context.Context) error {
 	if isTerminal(a.stdout) {
 		a.noticef("This command is for an MCP client to run; `bp mcp --help` shows how to add it to one. Ctrl-C ends it.")
 	}
-	a.settleIn()
 	// A write to a client that was killed must fail, not end bp before it has tidied up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return mcp.Serve(ctx, a.stdin, a.stdout, options)

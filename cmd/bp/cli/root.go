@@ -17,8 +17,8 @@ import (
 
 // Run runs one command line and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	ctx, settleIn := startLean()
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, settleIn: settleIn}
+	ctx := untilInterrupted()
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := newRootCmd(a, args)
 	root.SetArgs(args)
 	a.prepareCompletion(root, args)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 )
 
 // cold starts the browser of a command line on a pipe, loads a page in a new tab and closes the browser.
@@ -18,6 +19,7 @@ func cold(page string, command []string) error {
 	if err := errors.Join(inErr, outErr, browser.Start(), browserReads.Close(), browserWrites.Close()); err != nil {
 		return err
 	}
+	time.AfterFunc(time.Minute, func() { _ = browser.Process.Kill() })
 	messages := bufio.NewReader(replies)
 	var err error
 	// await returns the text that follows a mark, up to the next quote.
@@ -37,6 +39,7 @@ func cold(page string, command []string) error {
 	send(`{"id":2,"method":"Target.attachToTarget","params":{"targetId":%q,"flatten":true}}`, await(`"targetId":"`))
 	session := await(`"sessionId":"`)
 	send(`{"id":3,"method":"Page.enable","sessionId":%q}`, session)
+	await(`{"id":3,`)
 	send(`{"id":4,"method":"Page.navigate","params":{"url":%q},"sessionId":%q}`, page, session)
 	await(`{"id":4,`)
 	await("Page.loadEventFired")
