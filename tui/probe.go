@@ -27,8 +27,8 @@ const (
 	pauseFactor  = 50
 	longestPause = 5 * time.Second
 
-	clientsEvery = 2500 * time.Millisecond
-	memoryEvery  = 15 * time.Second
+	clientsEvery = 4 * time.Second
+	memoryEvery  = 30 * time.Second
 )
 
 // probe is one profile's state and tabs, as they were found. Probing launches nothing.

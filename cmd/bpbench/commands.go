@@ -41,6 +41,8 @@ func pageSteps() []step {
 		{line: "eval document.title", tool: "evaluate", args: arguments{"script": "document.title"}},
 		{line: "click #go", tool: "click", args: arguments{"selector": "#go"}},
 		{line: "fill #who Ann", tool: "type_text", args: arguments{"selector": "#who", "text": "Ann"}},
+		{line: "type more", tool: "type_text", args: arguments{"how": "type", "text": "more"}},
+		{line: "paste more", tool: "type_text", args: arguments{"how": "paste", "text": "more"}},
 		{line: "press a", tool: "press_key", args: arguments{"key": "a"}},
 		{line: "hover #go", tool: "mouse", args: arguments{"action": "hover", "selector": "#go"}},
 		{line: "drag #card #bin", tool: "mouse", args: arguments{"action": "drag", "selector": "#card", "to": "#bin"}},
@@ -49,6 +51,13 @@ func pageSteps() []step {
 		{line: "wait --text Dropped", tool: "wait_for", args: arguments{"text": "Dropped"}},
 		{line: "screenshot shot.png", tool: "screenshot"},
 		{line: "scroll down", tool: "mouse", args: arguments{"action": "scroll", "direction": "down"}, ready: &top},
+		{line: "screenshot shot.png --annotate"},
+		{line: "console", tool: "console"},
+		{line: "network", tool: "network"},
+		{line: "cookies"},
+		{line: "mock */never --status 500", tool: "emulate", args: arguments{"mock": "*/never", "status": 500}},
+		{line: "emulate --color-scheme light", tool: "emulate", args: arguments{"color_scheme": "light"}},
+		{line: "grant geolocation"},
 		{line: "pdf page.pdf", tool: "save_file", args: arguments{"what": "pdf", "path": "page.pdf"}},
 	}
 }
@@ -65,6 +74,9 @@ func profileSteps() []step {
 		{line: "list", tool: "browser_profile"},
 		{line: "status", tool: "browser_status"},
 		{line: "tabs --all", tool: "tabs", args: arguments{"all": true}},
+		{line: "current"},
+		{line: "clients"},
+		{line: "log"},
 		{line: "accounts"},
 		{line: "version"},
 		{line: "env"},
@@ -75,12 +87,13 @@ func profileSteps() []step {
 		{line: "activate-tab $TAB", ready: &openTab},
 		openTab,
 		{line: "close-tab $TAB", tool: "tabs", args: arguments{"action": "close"}, ready: &openTab},
-		{line: "dismiss --json", tool: "dialog", ready: &raise, says: "dismissed"},
+		{line: "dismiss --json", tool: "dialog", ready: &raise, says: "confirm"},
 		{line: "health $SITE/form --expect Continue", tool: "health_check", args: arguments{"url": "$SITE/form", "expect": "Continue"}},
 		{line: start.line, ready: &stop},
 		{line: "restart spare"},
 		{line: stop.line, ready: &start},
 		{line: "clean spare", ready: &step{line: stop.line, ready: &start}},
+		{line: "set spare --note spare"},
 		{line: "reset --yes spare", ready: &step{line: stop.line, ready: &start}},
 		{line: remove.line, ready: &add},
 		{line: "add new$N"},
@@ -113,7 +126,7 @@ func benchCommands(b *bench) {
 				}
 			}
 			name := strings.Fields(s.line)[0]
-			if name == "config" {
+			if name == "config" || strings.HasSuffix(s.line, "--annotate") {
 				name = s.line
 			}
 			if rows[name] == nil {
