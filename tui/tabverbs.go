@@ -80,7 +80,7 @@ func (m *model) closeTab(p *profile, t tab) tea.Cmd {
 	p.closing[t.id] = true
 	return m.begin(job{
 		on: p,
-		do: browserWork(p.Name, "Closed: "+t.title, func(ctx context.Context, board *switchboard.Board, browser *switchboard.Browser) error {
+		do: browserWork(p.Name, "Closed: "+t.title, func(ctx context.Context, _ *switchboard.Board, browser *switchboard.Browser) error {
 			return browser.CloseNamedTabs(ctx, t.id)
 		}),
 		then: func(error) tea.Cmd {

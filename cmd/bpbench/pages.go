@@ -16,8 +16,6 @@ import (
 	"bp/devtools/browsertest/toolbox"
 )
 
-const fastestPeer = "agent-browser"
-
 // pageForm counts its clicks and follows its field, so that each row can check that the work was done.
 const pageForm = `<!doctype html><title>Form</title><h1>Sign up</h1>
 <label>Name <input id=who oninput="typed = value"></label> <label>Plan <select><option>Free<option>Team</select></label>
@@ -148,17 +146,17 @@ func (p *pageBench) raceTools(rounds int, run func(tool pageTool)) []figure {
 
 func (p *pageBench) actions() {
 	p.openInAll("/form")
-	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), noSlowerThan(fastestPeer))
+	report("eval", "ms", p.raceTools(200, func(tool pageTool) { p.expect(tool, p.do(tool, "eval", "document.title"), "Form") }), noSlowerThanPeer())
 	done := map[string]int{}
 	report("fill -q", "ms", p.raceTools(200, func(tool pageTool) {
 		done[tool.name]++
 		p.do(tool, "fill", "#who", "Ann"+strconv.Itoa(done[tool.name]))
-	}), noSlowerThan(fastestPeer))
+	}), noSlowerThanPeer())
 	clicks := map[string]int{}
 	report("click -q", "ms", p.raceTools(200, func(tool pageTool) {
 		clicks[tool.name]++
 		p.do(tool, "click", "#go")
-	}), noSlowerThan(fastestPeer))
+	}), noSlowerThanPeer())
 	for _, tool := range p.tools {
 		p.expect(tool, p.do(tool, "eval", `typed + "/" + clicks + "/"`), fmt.Sprintf("Ann%d/%d/", done[tool.name], clicks[tool.name]))
 	}

@@ -30,7 +30,7 @@ func benchProfiles(b *bench) {
 		report(work, "ms", b.race(300,
 			contender{name: "bp", run: b.running(b.bpPath, "tabs")},
 			contender{name: floorName, run: b.running(b.floor, "get", port, "/json/list")},
-			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), noSlowerThan("agent-browser"))
+			contender{name: "agent-browser", run: b.running(peer, "tab", "list")}), noSlowerThanPeer())
 	}
 	raceTabs("tabs")
 	for i := range 49 {

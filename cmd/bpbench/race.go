@@ -86,8 +86,8 @@ func atMostOfPeers(share float64) target {
 	return func(figures []figure) (string, bool) { return atMostTimes(share, bestPeer(figures).name)(figures) }
 }
 
-// noSlowerThan wants bp to take at most the time of the named peer.
-func noSlowerThan(name string) target { return atMostTimes(1, name) }
+// noSlowerThanPeer wants bp to take at most the time of the peer that is fastest on small work.
+func noSlowerThanPeer() target { return atMostTimes(1, "agent-browser") }
 
 func atMost(limit float64) target {
 	return func(figures []figure) (string, bool) {

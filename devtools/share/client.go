@@ -47,7 +47,7 @@ type Client struct {
 // Vet sees each of a client's calls before the browser does. An error refuses the call with its text.
 type Vet func(method string, params []byte) error
 
-// ErrEndClient, from a Vet, has the call succeed without reaching the browser, and then ends the client.
+// ErrEndClient is a Vet's way to have the call succeed without reaching the browser, and then to end the client.
 var ErrEndClient = errors.New("the client has asked to end")
 
 func newClient(b *Browser) *Client {

@@ -90,14 +90,14 @@ func Abs(path, base string) (string, error) {
 }
 
 // BrowsersDir holds each profile's StateDir.
-func (paths Paths) BrowsersDir() string {
-	return filepath.Join(paths.State, "browsers")
+func (p Paths) BrowsersDir() string {
+	return filepath.Join(p.State, "browsers")
 }
 
 // StateDir is the folder for a profile's launch record, keeper, logs and sessions.
-func (paths Paths) StateDir(p *Profile) string {
-	if p.IsPath || CheckName(p.Name) != nil {
-		return filepath.Join(paths.BrowsersDir(), FolderName(p.Name))
+func (p Paths) StateDir(profile *Profile) string {
+	if profile.IsPath || CheckName(profile.Name) != nil {
+		return filepath.Join(p.BrowsersDir(), FolderName(profile.Name))
 	}
-	return filepath.Join(paths.BrowsersDir(), p.Name)
+	return filepath.Join(p.BrowsersDir(), profile.Name)
 }

@@ -53,7 +53,7 @@ func TestAnotherUserGetsNothingDoneThroughAnyPort(t *testing.T) {
 	}
 	user := bptest.New(t, config("")).With(sshd.PathVariable())
 	own, root := user.Run("switch", "work"), user.Run("cdp-url", "--follow")
-	browser, _ := processes(t, user, "work")
+	browser, _ := processes(t, user)
 	if strings.Contains(process.CommandLine(browser.PID), "--remote-debugging-port") {
 		t.Error("the browser has a port of its own")
 	}

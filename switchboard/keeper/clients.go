@@ -68,9 +68,9 @@ func (k *Keeper) listClients() []control.Client {
 			listed = append(listed, control.Client{Profile: k.name, Kind: c.kind, Name: name, PID: pid, Since: c.since, Tabs: []string{}})
 		}
 		if c.tabs != nil {
-			tabs := append(listed[at].Tabs, c.tabs()...)
-			slices.Sort(tabs)
-			listed[at].Tabs = slices.Compact(tabs)
+			listed[at].Tabs = append(listed[at].Tabs, c.tabs()...)
+			slices.Sort(listed[at].Tabs)
+			listed[at].Tabs = slices.Compact(listed[at].Tabs)
 		}
 	}
 	return append(listed, k.listSessions()...)

@@ -85,12 +85,11 @@ func (k *Keeper) flushCookiesNow() {
 	if conn := k.shared.open(); conn != nil && conn.flusher != nil {
 		ctx, cancel := context.WithTimeout(conn.life, time.Second)
 		defer cancel()
-		flushed := make(chan error, 1)
-		go func() { flushed <- conn.flusher.flush(ctx) }()
-		select {
-		case <-flushed:
-		case <-ctx.Done():
-		}
+		go func() {
+			defer cancel()
+			_ = conn.flusher.flush(ctx) // it may have to wait for a flush that is under way
+		}()
+		<-ctx.Done()
 	}
 }
 

@@ -29,7 +29,7 @@ func (e *everyday) dial(ctx context.Context) (*share.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return share.New(ctx, wire, share.Options{ID: "everyday", Protocol: func(ctx context.Context) ([]byte, error) {
+	return share.New(ctx, wire, share.Options{ID: "everyday", Protocol: func(context.Context) ([]byte, error) {
 		return nil, errors.New("a browser that asks for consent has no /json/protocol")
 	}})
 }

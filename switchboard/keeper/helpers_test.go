@@ -41,12 +41,12 @@ func wantText(t testing.TB, got string, wanted ...string) {
 // port is the profile's port, as any other tool reaches it.
 func port(user *bptest.User) *devtools.Endpoint { return devtools.Local(user.Port("PORT")) }
 
-// processes returns the profile's browser and keeper.
-func processes(t testing.TB, user *bptest.User, name string) (browser, keeper process.ID) {
+// processes returns the browser and the keeper of the profile "work".
+func processes(t testing.TB, user *bptest.User) (browser, keeper process.ID) {
 	t.Helper()
 	var status switchboard.Status
 	browsertest.Eventually(t, "its status", func() bool { // a look gives a busy browser only two seconds
-		status = bptest.JSON[switchboard.Status](user, "status", name)
+		status = bptest.JSON[switchboard.Status](user, "status", "work")
 		return status.State == switchboard.Running
 	})
 	browser, _ = process.Identify(status.PID)

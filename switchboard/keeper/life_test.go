@@ -31,10 +31,10 @@ func TestAKilledKeeperIsBroughtBackAndClearsUp(t *testing.T) {
 	user.Run("switch", "work")
 	user.Run("open", site)
 	user.Run("fill", "input", "typed")
-	browser, keeper := processes(t, user, "work")
+	browser, keeper := processes(t, user)
 	killKeeper := func() {
 		t.Helper()
-		_, keeper = processes(t, user, "work")
+		_, keeper = processes(t, user)
 		keeper.Kill()
 		awaitEnd(t, "the keeper", keeper)
 	}
@@ -48,12 +48,12 @@ func TestAKilledKeeperIsBroughtBackAndClearsUp(t *testing.T) {
 	killKeeper()
 	check(t, os.RemoveAll(filepath.Join(user.Paths.State, "browsers")))
 	wantText(t, user.Run("tabs"), stalledTab)
-	if now, _ := processes(t, user, "work"); now != browser {
+	if now, _ := processes(t, user); now != browser {
 		t.Errorf("the browser was %v and is %v", browser, now)
 	}
 
 	// A keeper that hangs does not keep its browser from being stopped.
-	_, keeper = processes(t, user, "work")
+	_, keeper = processes(t, user)
 	check(t, syscall.Kill(keeper.PID, syscall.SIGSTOP))
 	user.Run("stop", "--timeout", "2m")
 	if browser.Alive() || keeper.Alive() {
@@ -65,7 +65,7 @@ func TestKeepAliveBringsAKeeperBack(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT, "keep_alive": true}}}`)
 	user.Run("start", "work")
-	browser, keeper := processes(t, user, "work")
+	browser, keeper := processes(t, user)
 	serve := user.Command("serve")
 	check(t, serve.Start())
 	defer func() { _, _ = serve.Process.Kill(), serve.Wait() }()
@@ -75,7 +75,7 @@ func TestKeepAliveBringsAKeeperBack(t *testing.T) {
 		_, err := port(user).Version(t.Context())
 		return err == nil
 	})
-	if now, _ := processes(t, user, "work"); now != browser {
+	if now, _ := processes(t, user); now != browser {
 		t.Errorf("the browser was %v and is %v", browser, now)
 	}
 }
@@ -85,7 +85,7 @@ func TestABrowserThatRelaunchesComesBackAndOneThatQuitsDoesNot(t *testing.T) {
 	user, site := bptest.New(t, oneProfile).With("DISPLAY="+browsertest.Display(t)), newSite(t)
 	user.Run("switch", "work")
 	browsertest.Open(t, port(user), site+"/login?user=ada")
-	_, keeper := processes(t, user, "work")
+	_, keeper := processes(t, user)
 	choose := func(menuItem string) {
 		dialRaw(t, port(user), "/cdp").send(`{"id":1,"method":"Target.createTarget","params":{"url":"chrome://%s"}}`, menuItem)
 	}
@@ -93,7 +93,7 @@ func TestABrowserThatRelaunchesComesBackAndOneThatQuitsDoesNot(t *testing.T) {
 	awaitEnd(t, "the first keeper", keeper)
 	wantSignedIn(t, port(user), site, "ada")
 
-	_, keeper = processes(t, user, "work")
+	_, keeper = processes(t, user)
 	tabs, err := port(user).Tabs(t.Context())
 	check(t, err)
 	for _, tab := range tabs {
@@ -117,7 +117,7 @@ func TestABrowserStartedByHandIsUsedWithANotice(t *testing.T) {
 	user.Expect(0, "open to every user", "switch", "work")
 	user.Expect(0, "open to every user", "open", site)
 	wantText(t, user.Run("eval", "document.title"), "the site")
-	_, keeper := processes(t, user, "work")
+	_, keeper := processes(t, user)
 	byHand.Stop()
 	awaitEnd(t, "the keeper", keeper)
 }
@@ -137,7 +137,7 @@ func TestIdleStopWaitsForClientsAndNotForLooks(t *testing.T) {
 	const config = `{"profiles": {"work": {"port": $PORT%s}}}`
 	user, site := bptest.New(t, fmt.Sprintf(config, "")), newSite(t)
 	user.Run("switch", "work")
-	browser, keeper := processes(t, user, "work")
+	browser, keeper := processes(t, user)
 	client := dialRaw(t, port(user), "/devtools/page/"+browsertest.Open(t, port(user), site+"/login?user=ada"))
 	user.WriteConfig(fmt.Sprintf(config, `, "idle_stop": "1s"`))
 	if browser.Wait(t.Context(), 3*time.Second) {

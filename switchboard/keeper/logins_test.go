@@ -20,7 +20,7 @@ const promisedAge = 2 * time.Second
 func signInAndKill(t *testing.T, user *bptest.User, site, name string, signal syscall.Signal, closeTabs bool) {
 	t.Helper()
 	user.Run("start", "work")
-	browser, keeper := processes(t, user, "work")
+	browser, keeper := processes(t, user)
 	// Not by a tab at /login, which a window would restore, and so sign in again.
 	browsertest.Eval[any](t, port(user), browsertest.Open(t, port(user), site), fmt.Sprintf(`fetch("/login?user=%s").then(() => localStorage.user = %[1]q)`, name))
 	if closeTabs {

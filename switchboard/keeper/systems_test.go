@@ -23,7 +23,7 @@ func TestABrowserThatRelaunchesInSilenceComesBack(t *testing.T) {
 	user.Script("silent", `[ "$1" = --version ] || exec 2>/dev/null; exec chromium "$@"`)
 	user.Run("switch", "work")
 	browsertest.Open(t, port(user), site+"/login?user=ada")
-	_, keeper := processes(t, user, "work")
+	_, keeper := processes(t, user)
 	dialRaw(t, port(user), "/cdp").send(`{"id":1,"method":"Target.createTarget","params":{"url":"chrome://restart"}}`)
 	awaitEnd(t, "the first keeper", keeper)
 	wantSignedIn(t, port(user), site, "ada")

@@ -33,7 +33,7 @@ func Clone(ctx context.Context, b *switchboard.Board, from *config.Profile, name
 	if err != nil {
 		return nil, state, err
 	}
-	if _, err := withClone(b, b.Config, from, name, opts.Members); err != nil {
+	if _, err := withClone(b.Config, from, name, opts.Members); err != nil {
 		return nil, state, err
 	}
 	if state, err = capture(ctx, b, from, scope); err != nil {
@@ -44,7 +44,7 @@ func Clone(ctx context.Context, b *switchboard.Board, from *config.Profile, name
 		return nil, state, fault.Advise(err, "%s lists its sites", fault.Run("accounts").With("profile", from.Name))
 	}
 	b, err = b.Apply(ctx, func(now *config.Config, begin func(change.Change) error) (*config.Config, error) {
-		after, err := withClone(b, now, from, name, opts.Members)
+		after, err := withClone(now, from, name, opts.Members)
 		if err == nil {
 			err = clearName(b, after.Find(name))
 		}
@@ -74,7 +74,7 @@ func loadNow(ctx context.Context, b *switchboard.Board, p *config.Profile) error
 }
 
 // withClone returns the config with the new profile in it, or says why there cannot be one.
-func withClone(b *switchboard.Board, c *config.Config, from *config.Profile, name string, given []config.Member) (*config.Config, error) {
+func withClone(c *config.Config, from *config.Profile, name string, given []config.Member) (*config.Config, error) {
 	members := []config.Member{{Name: "port", Value: ports.Free(c)}}
 	if !from.IsPath {
 		written, err := c.Written(from.Name)

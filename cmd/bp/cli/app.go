@@ -115,6 +115,15 @@ func (a *app) runUntimed(do work) func(*cobra.Command, []string) error {
 	}
 }
 
+// chosenOrAll returns the profiles that a command with --all covers.
+func (a *app) chosenOrAll(board *switchboard.Board, args []string, all bool) ([]*config.Profile, error) {
+	if all {
+		return board.Known(), nil
+	}
+	profile, err := board.Lookup(a.choice(args))
+	return []*config.Profile{profile}, err
+}
+
 // mayLaunch gives a command --headed and --headless.
 func (a *app) mayLaunch(cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().BoolVar(&a.headed, "headed", false, "start the browser with a window")

@@ -21,13 +21,9 @@ func newClientsCmd(a *app) *cobra.Command {
   bp clients --all --json`,
 		Args: asInUsage,
 		RunE: a.run(func(ctx context.Context, board *switchboard.Board, args []string) error {
-			profiles := board.Known()
-			if !all {
-				profile, err := board.Lookup(a.choice(args))
-				if err != nil {
-					return err
-				}
-				profiles = append(profiles[:0:0], profile)
+			profiles, err := a.chosenOrAll(board, args, all)
+			if err != nil {
+				return err
 			}
 			clients := []control.Client{}
 			for _, profile := range profiles {

@@ -30,13 +30,9 @@ The log holds nothing that was typed, and no URL's query. With --follow, --json 
 			if count < 0 {
 				return fault.Usage.Errorf("-n must be a number of entries, or 0 for all")
 			}
-			profiles := board.Known()
-			if !all {
-				profile, err := board.Lookup(a.choice(args))
-				if err != nil {
-					return err
-				}
-				profiles = append(profiles[:0:0], profile)
+			profiles, err := a.chosenOrAll(board, args, all)
+			if err != nil {
+				return err
 			}
 			var readers []*actionlog.Reader
 			for _, profile := range profiles {

@@ -108,10 +108,10 @@ func TestP3_P5_P6_AmongManyOddTargets(t *testing.T) {
 	var attached atomic.Int32
 	behind, _ := url.Parse(chromium.URL())
 	fake := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Path == "/json/list":
+		switch r.URL.Path {
+		case "/json/list":
 			_ = json.NewEncoder(w).Encode(targets)
-		case r.URL.Path == "/json/version":
+		case "/json/version":
 			httputil.NewSingleHostReverseProxy(behind).ServeHTTP(w, r)
 		default:
 			relayUnless(w, r, "ws://"+behind.Host+r.URL.Path, func(call string) bool {
