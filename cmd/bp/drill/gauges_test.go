@@ -45,7 +45,8 @@ func (g *gauges) read(t *testing.T) {
 	}
 	var files, bytes int
 	_ = filepath.WalkDir(g.stateDir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		// The action log grows up to a bound of its own, which a run does not reach.
+		if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), "actions.") {
 			if info, err := entry.Info(); err == nil {
 				files, bytes = files+1, bytes+int(info.Size())
 			}
