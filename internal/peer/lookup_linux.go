@@ -96,10 +96,11 @@ func askKernel(request []byte) ([]byte, error) {
 // PIDs returns each peer's process, or 0 if it cannot be seen. It reads every process's open files, so it is slow.
 func PIDs(peers []Peer) []int {
 	pids := make([]int, len(peers))
-	wanted := map[string]int{}
+	wanted := map[string][]int{}
 	for i, p := range peers {
 		if pids[i] = p.Process; p.Inode != 0 {
-			wanted["socket:["+strconv.FormatUint(uint64(p.Inode), 10)+"]"] = i
+			socket := "socket:[" + strconv.FormatUint(uint64(p.Inode), 10) + "]"
+			wanted[socket] = append(wanted[socket], i)
 		}
 	}
 	processes, _ := os.ReadDir("/proc")
@@ -112,10 +113,10 @@ func PIDs(peers []Peer) []int {
 		files, _ := os.ReadDir(dir)
 		for _, file := range files {
 			target, _ := os.Readlink(dir + file.Name())
-			if i, ok := wanted[target]; ok {
+			for _, i := range wanted[target] {
 				pids[i] = pid
-				delete(wanted, target)
 			}
+			delete(wanted, target)
 		}
 	}
 	return pids

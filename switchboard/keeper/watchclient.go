@@ -34,7 +34,7 @@ type identity struct {
 func (c *client) identify() *identity {
 	who := &c.identity
 	who.lookup.Do(func() {
-		pid := peer.PIDs([]peer.Peer{c.peer})[0]
+		pid := peer.PID(c.peer)
 		program := process.Program(pid)
 		who.found, who.name = program != "", fmt.Sprintf("%s %s[%d]", c.kind, program, pid)
 		if !who.found {
