@@ -2,6 +2,7 @@ package switchboard
 
 import (
 	"context"
+	"errors"
 	"net/url"
 
 	"bp/devtools"
@@ -93,6 +94,9 @@ func (b *Browser) showNewTab(ctx context.Context, address string, others []devto
 	opened, err := b.OpenTab(ctx, address)
 	if err == nil {
 		err = b.ActivateTab(ctx, opened.ID)
+	}
+	if errors.Is(err, devtools.ErrNoTarget) { // it did open, and the page or the person has closed it at once
+		return opened.ID, nil
 	}
 	if err == nil && b.Launched && len(others) == 1 && others[0].IsEmpty() {
 		err = b.CloseTabs(ctx, others[0].ID)
