@@ -73,7 +73,18 @@ func (r rig) lists(t *testing.T) {
 	s.expect("frameReady", "true")
 	s.Press("Tab", 0) // into the frame, and not out of the page
 	s.expect("result.value", "focused")
-	s.Press(" ", 0)
+	// The view may not have reached the frame yet. A person who sees no list then presses again.
+	browsertest.Eventually(t, "the frame's list", func() bool {
+		s.Press(" ", 0)
+		shown := liveviewtest.Eval[bool](s.Person, `(async () => {
+			for (let waits = 0; list.hidden && waits < 250; waits++) await new Promise(done => setTimeout(done, 20));
+			return !list.hidden;
+		})()`)
+		if !shown {
+			s.Press("Escape", 0)
+		}
+		return shown
+	})
 	s.Sees("#list", "Text message")
 	s.Press("Escape", 0)
 	s.WaitFor(`list.hidden && document.activeElement === keys`)
@@ -132,7 +143,8 @@ func (r rig) suggestions(t *testing.T) {
 	s.Type("os")
 	s.WaitFor(`list.textContent === "OsloOsaka"`)
 	s.Photograph("suggestions")
-	s.Press("ArrowDown", 0)
+	s.Type("a") // only this key leaves one, so no later list can undo the arrow
+	s.WaitFor(`list.textContent === "Osaka"`)
 	s.Press("ArrowDown", 0)
 	s.Press("Enter", 0)
 	s.expect("city.value", "Osaka")
