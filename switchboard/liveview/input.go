@@ -98,16 +98,28 @@ func awaitInput(done <-chan struct{}) {
 func (t *tab) passFocusBack(to *viewer, backward bool) {
 	ctx, cancel := context.WithTimeout(t.view.ctx, announceTimeout)
 	defer cancel()
-	for _, call := range t.sendToAll(ctx, "tabbedOut") {
-		if !isTrue(call) {
-			continue
-		}
-		if backward {
-			to.tell(event{TabbedOut: "backward"})
-		} else {
-			to.tell(event{TabbedOut: "forward"})
+	// On its way into or through another site's frame, the focus is nowhere for a moment. That frame has it by its first answer.
+	for range 2 {
+		if !t.focusIsNowhere(ctx) {
+			return
 		}
 	}
+	if backward {
+		to.tell(event{TabbedOut: "backward"})
+	} else {
+		to.tell(event{TabbedOut: "forward"})
+	}
+}
+
+// focusIsNowhere is false if a frame does not answer in time, since that one may have the focus.
+func (t *tab) focusIsNowhere(ctx context.Context) bool {
+	calls := t.sendToAll(ctx, "holdsFocus")
+	for _, call := range calls {
+		if isTrue(call) || ctx.Err() != nil {
+			return false
+		}
+	}
+	return len(calls) > 0
 }
 
 func isTrue(call *devtools.Pending) (value bool) {

@@ -73,18 +73,7 @@ func (r rig) lists(t *testing.T) {
 	s.expect("frameReady", "true")
 	s.Press("Tab", 0) // into the frame, and not out of the page
 	s.expect("result.value", "focused")
-	// The view may not have reached the frame yet. A person who sees no list then presses again.
-	browsertest.Eventually(t, "the frame's list", func() bool {
-		s.Press(" ", 0)
-		shown := liveviewtest.Eval[bool](s.Person, `(async () => {
-			for (let waits = 0; list.hidden && waits < 250; waits++) await new Promise(done => setTimeout(done, 20));
-			return !list.hidden;
-		})()`)
-		if !shown {
-			s.Press("Escape", 0)
-		}
-		return shown
-	})
+	s.Press(" ", 0)
 	s.Sees("#list", "Text message")
 	s.Press("Escape", 0)
 	s.WaitFor(`list.hidden && document.activeElement === keys`)

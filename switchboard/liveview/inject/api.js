@@ -15,8 +15,8 @@ world.bpView = {
   pressEnds(number) {
     if (number === press.number) press.until = 0;
   },
-  /** Whether the Tab key has just moved the focus out of the page. */
-  tabbedOut: () => top === self && document.activeElement === document.body && !document.body.isContentEditable,
+  /** Whether something in this document has the focus. A frame remembers its last element, even when it has lost the focus. */
+  holdsFocus: () => (top === self || document.hasFocus()) && (document.activeElement !== document.body || document.body.isContentEditable),
   cancelPasskey: () => dispatchEvent(new Event("bp-passkey-cancel")),
   choose,
   focusRank,
