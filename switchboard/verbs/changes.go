@@ -16,6 +16,8 @@ import (
 const (
 	// maxChangeBytes is the most of a page that an action's report shows.
 	maxChangeBytes = 4000
+	// maxRepeatedBytes is how much more of a new page is read, in case it starts as the last one did.
+	maxRepeatedBytes = 8000
 	// maxComparedBytes is the largest page that is read again after each action.
 	maxComparedBytes = 40_000
 	// lookTimeout bounds a snapshot that the caller did not ask for.
@@ -36,6 +38,22 @@ type sight struct {
 type sessionSight struct {
 	mu   sync.Mutex
 	last sight
+	// shown is what the caller was last given of a page. A sight may hold more, which only bp has read.
+	shown page.Snapshot
+}
+
+func (c *Call) lastShown() page.Snapshot {
+	held := sessions.Value[sessionSight](&c.Session.Values)
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	return held.shown
+}
+
+func (c *Call) setShown(address, text string) {
+	held := sessions.Value[sessionSight](&c.Session.Values)
+	held.mu.Lock()
+	defer held.mu.Unlock()
+	held.shown = page.Snapshot{URL: address, Text: strings.Clone(text[:min(len(text), maxComparedBytes)])}
 }
 
 func (c *Call) lastSight() sight {
@@ -112,7 +130,7 @@ func (c *Call) showChanges(ctx context.Context, outcome page.Outcome, failure er
 	}
 	view := page.View{MaxBytes: maxComparedBytes}
 	if isNew {
-		view.MaxBytes = maxChangeBytes
+		view.MaxBytes = maxChangeBytes + min(len(c.lastShown().Text), maxRepeatedBytes)
 	}
 	now, err := c.look(ctx, view)
 	var changes fault.Message
@@ -144,12 +162,25 @@ func (c *Call) describeNewPage(outcome page.Outcome, now page.Snapshot) fault.Me
 	// The report has named the page, as a snapshot's first line does.
 	_, content, _ := strings.Cut(now.Text, "\n")
 	if now.Next != 0 {
+		content = withoutLastLine(content)
+	}
+	lines := strings.Split(content, "\n")
+	var before string
+	if last := c.lastShown(); last.URL != now.URL { // a page that was loaded again is wanted for its refs
+		before = last.Text
+	}
+	text, covered, hasFolded := foldRepeats(lines, before, maxChangeBytes)
+	c.setShown(now.URL, strings.Join(lines[:covered], "\n"))
+	if now.Next != 0 || covered < len(lines) {
 		c.setSight(sight{tab: c.Tab.ID, document: c.Tab.Document()})
-		return fault.Message{Text: withoutLastLine(content) + "\ncut here"}.Advise("%s shows the rest", fault.Run("snapshot"))
+		return fault.Message{Text: text + "\ncut here"}.Advise("%s shows the rest", fault.Run("snapshot"))
 	}
 	c.sawWhole(now)
-	if content == "" {
+	switch {
+	case content == "":
 		return fault.Message{Text: "it is empty so far"}.Advise("if it builds itself after loading, use %s", fault.Run("wait"))
+	case hasFolded:
+		return fault.Message{Text: text + "\nthe lines left out have new refs"}.Advise("use their role and name, or %s", fault.Run("snapshot"))
 	}
-	return fault.Message{Text: content}
+	return fault.Message{Text: text}
 }

@@ -66,6 +66,9 @@ func (c *Call) showView(ctx context.Context, view page.View) error {
 	} else if !view.Plain {
 		c.sawPart()
 	}
+	if !view.Plain && view.Find == "" {
+		c.setShown(taken.URL, taken.Text)
+	}
 	text := taken.Text
 	if c.Policy != nil && taken.Next != 0 {
 		text = fmt.Sprintf("%s\n(cut here; the same call with page %d continues, and find or in narrows it)", withoutLastLine(text), taken.Next)
