@@ -46,7 +46,10 @@ func (r *run) giveRefs(lines []line) (first int, err error) {
 	assignments := assign(lines, first)
 	calls := map[*assignment]*devtools.Pending{}
 	for _, a := range assignments {
-		calls[a] = a.frame.send("assignRefs", a.handle, a.own, a.runs)
+		// Later calls on the tab's own link come after this one. A frame's link ends with the run.
+		if call := a.frame.send("assignRefs", a.handle, a.own, a.runs); a.frame.link != r.link || r.isExtra {
+			calls[a] = call
+		}
 	}
 	for a, call := range calls {
 		// A frame that has gone since leaves refs that name nothing, which an action reports.

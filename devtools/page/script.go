@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,30 +17,40 @@ import (
 //go:embed script/*.js
 var scriptFiles embed.FS
 
-// writeScript writes the code that runs in the page. Its files are in the order that their constants need.
-func writeScript(to io.Writer) {
-	buffer := make([]byte, 4096)
-	fmt.Fprint(to, "(()=>{'use strict';\n")
-	for name := range strings.FieldsSeq("dom secrets internals roles generated names editors text tables refs facts rows sightings ownchanges clipping items snapshot lines expose picture unseen " + actionScripts + " api") {
-		file, _ := scriptFiles.Open("script/" + name + ".js")
-		_, _ = io.CopyBuffer(to, file, buffer)
-	}
-	fmt.Fprint(to, "})()")
-}
-
+// script is a function that installs the code that runs in the page. Its files are in the order that their constants need.
 var script = sync.OnceValue(func() string {
 	var source strings.Builder
-	writeScript(&source)
-	return source.String()
+	source.WriteString("()=>{'use strict';\n")
+	for name := range strings.FieldsSeq(readingScripts + " " + actionScripts + " api") {
+		file, _ := scriptFiles.ReadFile("script/" + name + ".js")
+		writeCode(&source, string(file))
+	}
+	return source.String() + "}"
 })
 
-// worldName changes with the script, so that no release meets the state of
-// another. Most commands find the script installed, so it is not put together for this.
+// writeCode leaves out indentation and the comments that start a line. Each new page is sent the script, and that time goes by its size.
+func writeCode(to *strings.Builder, file string) {
+	inComment := false
+	for line := range strings.Lines(file) {
+		line = strings.TrimLeft(line, " ")
+		if inComment || strings.HasPrefix(line, "/*") {
+			var ended bool
+			_, line, ended = strings.Cut(line, "*/")
+			inComment = !ended
+		}
+		if line != "\n" && !strings.HasPrefix(line, "//") {
+			to.WriteString(line)
+		}
+	}
+}
+
+// worldName changes with the script, so that no release meets the state of another.
 var worldName = sync.OnceValue(func() string {
-	hash := crc32.NewIEEE()
-	writeScript(hash)
-	return "bp-" + strconv.FormatUint(uint64(hash.Sum32()), 36)
+	return "bp-" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(script()))), 36)
 })
+
+// readingScripts are the files that read the page.
+const readingScripts = "dom secrets internals roles generated names editors text tables refs facts rows sightings ownchanges clipping items snapshot lines expose picture unseen"
 
 // actionScripts are the files that act on the page.
 const actionScripts = "aim popups validation guard formats steps fields fill choices boxes slider code dropdown choose given typing upload download scroll actions"
@@ -107,12 +116,17 @@ var errNotInstalled = errors.New("the script is not installed")
 func (f *frame) call(result any, function string, args ...any) error {
 	err := f.decode(f.send(function, args...), result)
 	if errors.Is(err, errNotInstalled) && !f.installed {
-		f.evaluate(script())
+		f.install()
 		err = f.decode(f.send(function, args...), result)
 	}
 	f.installed = true
 	f.noteWorld(err)
 	return err
+}
+
+// install does not use Runtime.evaluate, for which V8 would compile the script again on each page of a site.
+func (f *frame) install() {
+	f.link.Send(f.ctx, "Runtime.callFunctionOn", params{"functionDeclaration": script(), "executionContextId": f.context})
 }
 
 func (f *frame) decode(call *devtools.Pending, result any) error {

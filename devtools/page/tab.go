@@ -62,6 +62,8 @@ type Tab struct {
 	options Options
 	link    *link
 	turn    chan struct{}
+	// isExtra marks a second connection to the tab, which ends with its one call.
+	isExtra bool
 	// lastWorld is the id that bp's world last had in the main frame. It belongs to the call whose turn it is.
 	lastWorld int
 	// filledIn lists the documents that were given values, each by the slots that lead to it. It belongs to that call too.

@@ -44,6 +44,7 @@ func (t *Tab) attachAgain(ctx context.Context) (second *Tab, done func(), err er
 	if second, err = Attach(ctx, t.browser, t.ID, t.options); err != nil {
 		return nil, nil, err
 	}
+	second.isExtra = true
 	t.locked(func() {
 		second.locked(func() { second.crashed, second.dialog, second.arriving = t.crashed, t.dialog, t.arriving })
 	})

@@ -15,8 +15,8 @@ import (
 	"bp/launcher/process"
 )
 
-// refsAhead is how many refs one wait for the disk pays for.
-const refsAhead = 5000
+// One wait for the disk pays for this many refs, or for this many more pages of the same size.
+const refsAhead, pagesAhead = 5000, 10
 
 // Counter is the path of a config's ref counter.
 type Counter string
@@ -55,7 +55,7 @@ func reserveRefs(ctx context.Context, path, bootID string, count int) (first int
 		}
 	}
 	if first+count > ceiling {
-		if err := atomicfile.Write(path, []byte(strconv.Itoa(first+count+refsAhead)+"\n")); err != nil {
+		if err := atomicfile.Write(path, []byte(strconv.Itoa(first+count+max(refsAhead, pagesAhead*count))+"\n")); err != nil {
 			return 0, err
 		}
 	}
