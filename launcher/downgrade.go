@@ -1,8 +1,10 @@
 package launcher
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -36,7 +38,8 @@ func (p plan) refuseOlderBrowser(ctx context.Context) error {
 
 // installedMajor remembers the answer for as long as the browser's file is unchanged, since asking takes a process.
 func (p plan) installedMajor(ctx context.Context) int {
-	path, stamp := filepath.Join(p.StateDir, "browser-version"), p.install.Stamp()
+	name := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(p.install.Path)))
+	path, stamp := filepath.Join(cmp.Or(p.SharedDir, p.StateDir), "browser-versions", name), p.install.Stamp()
 	remembered, _ := os.ReadFile(path)
 	if digits, same := strings.CutPrefix(string(remembered), stamp+"\n"); same && stamp != "" {
 		if major, err := strconv.Atoi(digits); err == nil {

@@ -36,7 +36,7 @@ func (p *plan) recall(ctx context.Context) {
 		p.learned = learned{Binary: p.install.Path}
 	}
 	if p.hidesHeadless() && p.learned.Major == 0 {
-		p.learned.Major = p.install.AskMajor(ctx)
+		p.learned.Major = p.installedMajor(ctx)
 	}
 	p.applyLearned()
 }

@@ -39,6 +39,8 @@ type Local struct {
 	Options   Options
 	// StateDir is this browser's own folder for its launch record, lock and log.
 	StateDir string
+	// SharedDir, if set, holds what is known of the installed browsers for all profiles.
+	SharedDir string
 }
 
 // Options are the settings that take effect at launch. The JSON names are the config's.
