@@ -3,13 +3,14 @@ package switchboard
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"bp/internal/fault"
+	"bp/launcher"
 	"bp/launcher/process"
+	"bp/switchboard/config"
 	"bp/switchboard/control"
 )
 
@@ -24,8 +25,8 @@ func (k KeeperLink) Clients(ctx context.Context) ([]control.Client, error) {
 	return clients, err
 }
 
-// noteCutOff says which clients and downloads a stop is about to end. Sessions are left out, since no process waits on them.
-func (k KeeperLink) noteCutOff(ctx context.Context) {
+// noteCutOffClients says which clients a stop is about to end. Sessions are left out, since no process waits on them.
+func (k KeeperLink) noteCutOffClients(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, ListTimeout)
 	defer cancel()
 	clients, _ := k.Clients(ctx)
@@ -42,24 +43,24 @@ func (k KeeperLink) noteCutOff(ctx context.Context) {
 	if len(names) > 0 {
 		k.board.Noticef("This cuts off the clients of %q: %s.", k.profile.Name, strings.Join(slices.Compact(names), ", "))
 	}
-	if recorded, _ := k.board.Local(k.profile).Recorded(); recorded.Process.Alive() {
-		if downloads := unfinishedDownloads(recorded.Process.PID); len(downloads) > 0 {
-			k.board.Noticef("This cuts off the unfinished downloads of %q: %s.", k.profile.Name, strings.Join(downloads, ", "))
-		}
-	}
 }
 
-// unfinishedDownloads goes by the browser's open files. CDP tells of downloads only to whoever takes over their handling.
-func unfinishedDownloads(pid int) []string {
-	return slices.DeleteFunc(process.OpenFiles(pid), func(path string) bool { return filepath.Ext(path) != ".crdownload" })
+// noteCutOffDownloads goes by the browser's open files. CDP tells of downloads only to whoever takes over their handling.
+func (b *Board) noteCutOffDownloads(p *config.Profile, browser launcher.Instance) {
+	if !browser.Process.Alive() {
+		return
+	}
+	downloads := slices.DeleteFunc(process.OpenFiles(browser.Process.PID), func(path string) bool { return filepath.Ext(path) != ".crdownload" })
+	if len(downloads) > 0 {
+		b.Noticef("This cuts off the unfinished downloads of %q: %s.", p.Name, strings.Join(downloads, ", "))
+	}
 }
 
 // letGo ends the keeper of a browser that is not bp's to stop, and with it every connection that bp holds.
 func (k KeeperLink) letGo(ctx context.Context) (held bool, err error) {
 	p := k.profile
-	k.noteCutOff(ctx)
-	held, err = k.Dir().End(ctx)
-	_ = os.Remove(k.Dir().FilePath()) // or the switchboard would bring a killed one back
+	k.noteCutOffClients(ctx)
+	held, err = k.Dir().EndForGood(ctx)
 	switch {
 	case err != nil:
 		return false, err

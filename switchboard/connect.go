@@ -72,6 +72,9 @@ func wantsHeadless(p *config.Profile, mode Mode) bool {
 
 // Connect returns a profile's running browser. It never launches one.
 func (b *Board) Connect(ctx context.Context, p *config.Profile) (*Browser, error) {
+	if browser := b.Keeper(p).kept(ctx); browser != nil {
+		return browser, nil
+	}
 	found := b.probe(ctx, p, launcher.ProbeTimeout)
 	if found.browser == nil {
 		return nil, found.err
@@ -97,6 +100,11 @@ func (b *Board) Start(ctx context.Context, p *config.Profile, mode Mode) (*Brows
 		return nil, err
 	}
 	defer done()
+	if mode == AsConfigured && b.loginsOf(p).needNoLoading() {
+		if browser := b.Keeper(p).kept(ctx); browser != nil {
+			return browser, nil
+		}
+	}
 	asked := p
 	p, status, launched, err := b.launch(ctx, p, mode)
 	if err != nil {

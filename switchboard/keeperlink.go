@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"time"
 
 	"bp/devtools"
 	"bp/internal/fault"
@@ -56,12 +57,16 @@ func (k KeeperLink) askAt(ctx context.Context, keeper control.File, path string,
 		k.board.Noticef("%s", notice)
 	}
 	switch {
-	case errors.Is(err, control.ErrAbsent), errors.Is(err, control.ErrCutOff):
+	case isKeeperGone(err):
 		return fault.NoBrowser.Errorf("profile %q: %w", k.profile.Name, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return fault.NoBrowser.Errorf("profile %q did not answer in time: %w", k.profile.Name, err)
 	}
 	return err
+}
+
+func isKeeperGone(err error) bool {
+	return errors.Is(err, control.ErrAbsent) || errors.Is(err, control.ErrCutOff)
 }
 
 // ensure returns the keeper of a running browser, and starts one if need be.
@@ -90,12 +95,17 @@ func (k KeeperLink) start(ctx context.Context, spec control.Spec, pipe *launcher
 
 // askAny is for a request that may be repeated. It starts the keeper, and another if that one is on its way out.
 func (k KeeperLink) askAny(ctx context.Context, instance launcher.Instance, path string, question, answer any) (keeper control.File, err error) {
+	if keeper, found := k.Dir().Read(); found && keeper.BrowserID == instance.BrowserID {
+		if err := k.askAt(ctx, keeper, path, question, answer); !isKeeperGone(err) {
+			return keeper, err
+		}
+	}
 	for again := false; ; again = true {
 		if keeper, err = k.ensure(ctx, k.Dir(), instance, nil); err != nil {
 			return keeper, fault.NoBrowser.Errorf("profile %q: %w", k.profile.Name, err)
 		}
 		err = k.askAt(ctx, keeper, path, question, answer)
-		if again || !errors.Is(err, control.ErrAbsent) && !errors.Is(err, control.ErrCutOff) {
+		if again || !isKeeperGone(err) {
 			return keeper, err
 		}
 		if err := k.Dir().AwaitEnd(ctx, keeper); err != nil {
@@ -104,19 +114,48 @@ func (k KeeperLink) askAny(ctx context.Context, instance launcher.Instance, path
 	}
 }
 
+// describePatience is how long a keeper gets before a full look at the profile finds out what is wrong.
+const describePatience = 250 * time.Millisecond
+
+// kept returns a local browser that its keeper holds by a pipe and finds in order. That is the
+// usual case, and takes one request. It is nil in any other, which a probe of the port explains.
+func (k KeeperLink) kept(ctx context.Context) *Browser {
+	keeper, found := k.Dir().Read()
+	if !found || k.profile.Err != nil || k.profile.IsRemote() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, describePatience)
+	defer cancel()
+	var told control.Description
+	notices, err := keeper.Ask(ctx, control.DescribePath, control.Request[any]{Variables: k.profile.Variables}, &told)
+	instance := told.Instance
+	if isLaunching := instance.Process.PID == 0; err != nil || !instance.Piped || isLaunching || instance.Closing {
+		return nil
+	}
+	for _, notice := range notices {
+		k.board.Noticef("%s", notice)
+	}
+	told.Version.BrowserID = instance.BrowserID
+	return localFinding(k.profile, launcher.Status{State: Running, Instance: instance, Version: told.Version}).browser.keptBy(keeper)
+}
+
 // ready returns a browser that was found running as it is reached through its keeper, with its settings in force.
 func (k KeeperLink) ready(ctx context.Context, found *Browser) (*Browser, error) {
 	keeper, err := k.quiet().askAny(ctx, found.Instance, control.CheckPath, nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	browser := *found
+	return found.keptBy(keeper), nil
+}
+
+func (b *Browser) keptBy(keeper control.File) *Browser {
+	browser := *b
 	browser.Keeper = keeper
-	if IsRelayed(found.Profile) {
+	if IsRelayed(b.Profile) {
 		browser.Address = relayed(devtools.Local(keeper.Port).URL())
 	}
 	browser.Endpoint = browser.throughKeeper(nil)
-	return &browser, nil
+	return &browser
 }
 
 // StartForRemote starts a remote profile's keeper if it has none, whether or not the browser answers.

@@ -66,11 +66,14 @@ func (l logins) lock(ctx context.Context) (unlock func(), err error) {
 	return atomicfile.Lock(ctx, filepath.Join(l.board.StateDir(l.profile), "keep"))
 }
 
+// needNoLoading reports whether a running browser has all its logins without bp's help.
+func (l logins) needNoLoading() bool { return keepOf(l.profile) == config.KeepAll && !l.hasImport() }
+
 // start starts a local browser with what its "keep" promises it.
 func (l logins) start(ctx context.Context, headless bool) (status launcher.Status, launched bool, err error) {
 	p := l.profile
 	local, keep := l.board.Local(p), keepOf(p)
-	if recorded, _ := local.Recorded(); keep == config.KeepAll && recorded.Process.Alive() && !l.hasImport() {
+	if recorded, _ := local.Recorded(); l.needNoLoading() && recorded.Process.Alive() {
 		return local.Start(ctx, headless, l.board.Config.LaunchTimeout)
 	}
 	unlock, err := l.lock(ctx)

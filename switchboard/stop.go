@@ -37,13 +37,15 @@ func (b *Board) Stop(ctx context.Context, p *config.Profile) (stopped bool, err 
 	if err := local.CheckVisible(); err != nil {
 		return false, err
 	}
-	if recorded, _ := local.Recorded(); keepOf(p) == config.KeepAll && recorded.Process.Alive() {
+	recorded, _ := local.Recorded()
+	if keepOf(p) == config.KeepAll && recorded.Process.Alive() {
 		if err := atomicfile.CheckRoom(recorded.DataDir); err != nil {
 			b.Noticef("The newest logins of %q may not be saved: %v.", p.Name, err)
 		}
 	}
-	if recorded, _ := local.Recorded(); recorded.StartedByBP {
-		b.Keeper(p).noteCutOff(ctx)
+	if recorded.StartedByBP {
+		b.Keeper(p).noteCutOffClients(ctx)
+		b.noteCutOffDownloads(p, recorded)
 		b.Keeper(p).closeSessionTabs(ctx, recorded)
 	}
 	ending, err := b.loginsOf(p).stop(ctx, local)
@@ -123,9 +125,11 @@ func (b *Board) endKeepers(ctx context.Context) (err error) {
 	for _, entry := range dirs {
 		dir := control.Dir(filepath.Join(b.Config.BrowsersDir(), entry.Name()))
 		if recorded, _ := (launcher.Local{StateDir: string(dir)}).Recorded(); !recorded.StartedByBP {
-			_, endErr := dir.End(ctx)
+			held, endErr := dir.EndForGood(ctx)
+			if held && endErr == nil {
+				b.Noticef("bp has closed its connections to %q, whose browser it did not start.", entry.Name())
+			}
 			err = errors.Join(err, endErr)
-			_ = os.Remove(dir.FilePath())
 		}
 	}
 	return err

@@ -13,12 +13,15 @@ import (
 
 	"bp/devtools"
 	"bp/internal/fault"
+	"bp/launcher"
 )
 
 // The keeper's own requests. Verbs have theirs.
 const (
 	// CheckPath checks that the browser is still the profile's, and puts the profile's settings in force.
 	CheckPath = "/bp/check"
+	// DescribePath is CheckPath for a local browser, and answers with a Description once the browser has answered too.
+	DescribePath = "/bp/describe"
 	// ProbePath takes a Probe and answers with a Probed.
 	ProbePath = "/bp/probe"
 	// ClientsPath answers with a list of Client.
@@ -37,6 +40,12 @@ const (
 	// KindHeader holds the Kind and the pid of one of bp's own processes that wants to be listed as a client.
 	KindHeader = "Bp-Client"
 )
+
+// Description is what a keeper knows of its local browser.
+type Description struct {
+	Instance launcher.Instance `json:"instance"`
+	Version  devtools.Version  `json:"version"`
+}
 
 // Probe asks a keeper whether the remote browser answers.
 type Probe struct {

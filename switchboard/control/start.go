@@ -141,6 +141,14 @@ func (d Dir) End(ctx context.Context) (ran bool, err error) {
 	return ran, d.AwaitEnd(ctx, file)
 }
 
+// EndForGood is End, and also forgets a keeper that was killed, which the switchboard would bring back.
+func (d Dir) EndForGood(ctx context.Context) (ran bool, err error) {
+	if ran, err = d.End(ctx); err == nil {
+		_ = os.Remove(d.FilePath())
+	}
+	return ran, err
+}
+
 // IsEndRequest reports whether a path is that of End's request.
 func IsEndRequest(path string) bool { return path == endPath }
 

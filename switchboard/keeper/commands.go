@@ -40,6 +40,8 @@ func (k *Keeper) handlerFor(path string) handler {
 	switch path {
 	case control.CheckPath:
 		return func(context.Context, request) (any, error) { return nil, nil }
+	case control.DescribePath:
+		return describe
 	case control.ProbePath:
 		return k.remote.probe
 	case verbs.RunPath, verbs.LookPath:
@@ -50,6 +52,11 @@ func (k *Keeper) handlerFor(path string) handler {
 		return k.restoreViewport
 	}
 	return nil
+}
+
+func describe(ctx context.Context, r request) (any, error) {
+	version, err := r.browser.Version(ctx)
+	return control.Description{Instance: r.browser.Instance, Version: version}, err
 }
 
 // serveCommand answers on the private channel, where the caller has proved itself.
@@ -98,6 +105,10 @@ func (k *Keeper) respond(w http.ResponseWriter, r *http.Request) (response contr
 	return response
 }
 
+func onlyLooks(path string) bool {
+	return path == control.ProbePath || path == control.CheckPath || path == control.DescribePath || path == verbs.LookPath
+}
+
 var errEnding = errors.New("the keeper is ending")
 
 func (k *Keeper) run(ctx context.Context, path string, asked control.Request[json.RawMessage], notify func(string)) (any, error) {
@@ -115,7 +126,7 @@ func (k *Keeper) run(ctx context.Context, path string, asked control.Request[jso
 	if err := k.settings.accept(asked.Variables); err != nil {
 		return nil, err
 	}
-	if path != control.ProbePath && path != control.CheckPath && path != verbs.LookPath { // those only look
+	if !onlyLooks(path) {
 		defer k.activity.use()()
 	}
 	board, browser, err := k.check(ctx, notify)
