@@ -153,7 +153,8 @@ func (e *Endpoint) CloseTabs(ctx context.Context, ids ...string) error {
 		if err != nil {
 			return err
 		}
-		open := slices.IndexFunc(targets, func(t Target) bool { return slices.Contains(ids, t.ID) })
+		// A hidden page is no tab, so nobody sees it linger while its renderer ends.
+		open := slices.IndexFunc(targets, func(t Target) bool { return t.Type != "other" && slices.Contains(ids, t.ID) })
 		if open < 0 {
 			return nil
 		}
