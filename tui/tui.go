@@ -43,7 +43,9 @@ func (o Options) open(notify func(notice string)) (*switchboard.Board, error) {
 func Run(ctx context.Context, options Options) error {
 	// bubbletea minds the signals, and knows to ignore a Ctrl-C that is meant for the editor.
 	m := newModel(context.WithoutCancel(ctx), options, newTheme(os.Getenv("NO_COLOR") == ""))
-	_, err := tea.NewProgram(m, tea.WithInput(options.Input), tea.WithOutput(options.Output), tea.WithAltScreen(), tea.WithMouseCellMotion()).Run()
+	// The renderer wakes for each frame even when nothing has changed, which is most of what an idle screen costs.
+	const framesPerSecond = 40
+	_, err := tea.NewProgram(m, tea.WithInput(options.Input), tea.WithOutput(options.Output), tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond)).Run()
 	if errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}
