@@ -37,11 +37,21 @@ func isUnsafe(r rune) bool {
 	return reorders || unicode.IsControl(r) || r == '\u2028' || r == '\u2029'
 }
 
+// holds is strings.ContainsFunc, but does not ask about printable ASCII, which is nearly all of a large snapshot.
+func holds(text string, unsafe func(rune) bool) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && unsafe(r) {
+			return true
+		}
+	}
+	return false
+}
+
 func escape(text string, unsafe func(rune) bool, spell func(rune) string) string {
-	text = strings.ToValidUTF8(text, "\ufffd")
-	if !strings.ContainsFunc(text, unsafe) {
+	if utf8.ValidString(text) && !holds(text, unsafe) {
 		return text
 	}
+	text = strings.ToValidUTF8(text, "\ufffd")
 	var out strings.Builder
 	for _, r := range text {
 		if unsafe(r) {
