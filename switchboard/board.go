@@ -90,7 +90,7 @@ func (b *Board) Local(p *config.Profile) launcher.Local {
 	return b.withKeeper(p, launcher.Local{
 		Placement: b.placement, DefaultColor: defaultColor,
 		Name: p.Name, Port: p.Port, DataDir: b.loginsOf(p).runDir(), MayRelocate: p.DefaultDataDir, Options: options, OpenPort: p.OpenPort,
-		StateDir: b.StateDir(p), SharedDir: b.Config.Paths.State,
+		StateDir: b.StateDir(p), SharedDir: b.Config.State,
 		StartBlank: NeedsInterception(p) && p.OpenPort, // its restored tabs would load before it has a keeper
 	})
 }

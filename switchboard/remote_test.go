@@ -53,6 +53,7 @@ func TestR1_R2_NobodyIsPromptedOrBilled(t *testing.T) {
 	user.Run("cdp-url")
 	user.Run("status")
 	user.Run("clients")
+	user.Expect(0, `closed its connections to "hosted"`, "stop", "--all")
 	if upgrades.Load() != 0 {
 		t.Errorf("%d WebSockets were opened", upgrades.Load())
 	}

@@ -22,7 +22,7 @@ const strangerID = 65534
 func asStranger(t *testing.T, address, script string) string {
 	t.Helper()
 	parsed, err := url.Parse(address)
-	check(t, err)
+	bptest.Check(t, err)
 	cmd := exec.CommandContext(t.Context(), "bash", "-c", `connect() { exec 3<>/dev/tcp/127.0.0.1/`+parsed.Port()+`; }; `+script)
 	cmd.Dir, cmd.SysProcAttr = "/", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: strangerID, Gid: strangerID}}
 	said, err := cmd.CombinedOutput()
@@ -59,8 +59,8 @@ func TestAnotherUserGetsNothingDoneThroughAnyPort(t *testing.T) {
 	}
 	const upgrade = `Upgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n`
 	for _, address := range []string{own, root, user.Run("cdp-url", "-p", "vps"), user.Run("cdp-url", "-p", "hosted")} {
-		wantText(t, strangerLists(t, address), "403 Forbidden", `"users": ["nobody"]`)
-		wantText(t, strangerAsks(t, address, "GET /cdp", upgrade), "403 Forbidden")
+		bptest.WantText(t, strangerLists(t, address), "403 Forbidden", `"users": ["nobody"]`)
+		bptest.WantText(t, strangerAsks(t, address, "GET /cdp", upgrade), "403 Forbidden")
 		// The system says that a socket which has been closed is root's.
 		asStranger(t, address, `for i in {1..50}; do connect; printf 'PUT /json/new?data:,intruder HTTP/1.1\r\nHost: localhost\r\n\r\n' >&3; exec 3>&-; done`)
 	}
@@ -79,9 +79,9 @@ func TestAnotherUserGetsNothingDoneThroughAnyPort(t *testing.T) {
 
 	for _, users := range []string{`["nobody"]`, fmt.Sprintf(`["no-such-user", %d]`, strangerID)} {
 		user.WriteConfig(config(`, "users": ` + users))
-		wantText(t, strangerLists(t, own), "200 OK")
-		wantText(t, strangerLists(t, root), "200 OK")
-		wantText(t, strangerAsks(t, root, "GET /p/hosted/json/list", ""), "403")
+		bptest.WantText(t, strangerLists(t, own), "200 OK")
+		bptest.WantText(t, strangerLists(t, root), "200 OK")
+		bptest.WantText(t, strangerAsks(t, root, "GET /p/hosted/json/list", ""), "403")
 	}
 
 	user.WriteConfig(config(`, "private": false`))
@@ -89,6 +89,6 @@ func TestAnotherUserGetsNothingDoneThroughAnyPort(t *testing.T) {
 	if said := user.Expect(0, "", "restart").Stderr; strings.Contains(said, "open to every user") {
 		t.Errorf("a notice of what the config asks for: %s", said)
 	}
-	wantText(t, strangerLists(t, own), "200 OK", "devtoolsFrontendUrl")
-	wantText(t, strangerLists(t, root), "200 OK")
+	bptest.WantText(t, strangerLists(t, own), "200 OK", "devtoolsFrontendUrl")
+	bptest.WantText(t, strangerLists(t, root), "200 OK")
 }

@@ -37,7 +37,7 @@ func (p *person) run(program string, args ...string) string {
 func (p *person) start(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(browsertest.Program(p.t, program), args...)
 	cmd.Env = append(os.Environ(), "DISPLAY="+p.display)
-	check(p.t, cmd.Start())
+	bptest.Check(p.t, cmd.Start())
 	p.t.Cleanup(func() {
 		browsertest.KillTree(cmd.Process.Pid)
 		_ = cmd.Wait()
@@ -47,9 +47,9 @@ func (p *person) start(program string, args ...string) *exec.Cmd {
 
 // openBrowser starts it as a desktop would, with remote debugging turned on as chrome://inspect does it.
 func (p *person) openBrowser(dir string, pages ...string) {
-	check(p.t, os.MkdirAll(dir, 0o700))
-	check(p.t, os.WriteFile(filepath.Join(dir, "Local State"), []byte(`{"devtools":{"remote_debugging":{"user-enabled":true}}}`), 0o600))
-	check(p.t, os.WriteFile(filepath.Join(dir, "DevToolsActivePort"), fmt.Appendf(nil, "%d\n/devtools/browser/old", p.debuggingPort), 0o600))
+	bptest.Check(p.t, os.MkdirAll(dir, 0o700))
+	bptest.Check(p.t, os.WriteFile(filepath.Join(dir, "Local State"), []byte(`{"devtools":{"remote_debugging":{"user-enabled":true}}}`), 0o600))
+	bptest.Check(p.t, os.WriteFile(filepath.Join(dir, "DevToolsActivePort"), fmt.Appendf(nil, "%d\n/devtools/browser/old", p.debuggingPort), 0o600))
 	p.browser = p.start("chromium", append([]string{"--no-sandbox", "--no-first-run", "--password-store=basic", "--user-data-dir=" + dir}, pages...)...)
 	browsertest.Eventually(p.t, "the browser's window", func() bool { return p.run("xdotool", "search", "--onlyvisible", "--name", "the site") != "" })
 }
@@ -57,7 +57,7 @@ func (p *person) openBrowser(dir string, pages ...string) {
 // connections counts those to the browser's debugging port. It asks about each, and its question has no window of its own to look for.
 func (p *person) connections() int {
 	sockets, err := os.ReadFile("/proc/net/tcp")
-	check(p.t, err)
+	bptest.Check(p.t, err)
 	const established = "01"
 	return strings.Count(string(sockets), fmt.Sprintf(" 0100007F:%04X %s ", p.debuggingPort, established))
 }
@@ -95,13 +95,13 @@ func wantResult(t *testing.T, got bptest.Result, code int, inStderr string) {
 // agentOf connects a real MCP client. Its calls return the reply's text.
 func agentOf(t *testing.T, user *bptest.User, args ...string) func(tool string, arguments map[string]any) string {
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: user.Command(append([]string{"mcp"}, args...)...)}, nil)
-	check(t, err)
+	bptest.Check(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return func(tool string, arguments map[string]any) string {
 		ctx, cancel := context.WithTimeout(t.Context(), 2*browsertest.Patience)
 		defer cancel()
 		result, err := session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: arguments})
-		check(t, err)
+		bptest.Check(t, err)
 		return result.Content[0].(*sdk.TextContent).Text
 	}
 }
@@ -114,7 +114,7 @@ func TestTheEverydayBrowserIsUsedWithOneAllow(t *testing.T) {
 	me.start("openbox")
 	user.Run("add", "me", "--attach", "chromium", "--port", "$PORT")
 	dir := filepath.Join(user.Dir, "chromium")
-	check(t, os.Mkdir(dir, 0o700))
+	bptest.Check(t, os.Mkdir(dir, 0o700))
 	user.Expect(3, "chrome://inspect/#remote-debugging", "start", "me")
 	me.openBrowser(dir, site+"/private-tab", site+"/login?user=ada")
 
@@ -128,20 +128,20 @@ func TestTheEverydayBrowserIsUsedWithOneAllow(t *testing.T) {
 		user.Run(look...)
 	}
 	user.Expect(3, "bp start me", "tabs", "-p", "me")
-	wantText(t, agentOf(t, user)("browser_profile", map[string]any{"name": "me"}), "only while the user has made it active")
+	bptest.WantText(t, agentOf(t, user)("browser_profile", map[string]any{"name": "me"}), "only while the user has made it active")
 	wantConnections("after looking", 0)
 
 	wantResult(t, me.during(user, me.press("Escape"), "start", "me", "--timeout", "2m"), 3, "refused in the browser")
 	agent := agentOf(t, user, "--profile", "me")
-	wantText(t, agent("navigate", map[string]any{"url": site}), "did not allow")
+	bptest.WantText(t, agent("navigate", map[string]any{"url": site}), "did not allow")
 	user.Expect(3, "did not allow", "open", "-p", "me", site)
 	wantConnections("after a refusal", 0)
 
 	wantResult(t, me.during(user, me.press("Tab", "Return"), "switch", "me", "--timeout", "2m"), 0, "Choose Allow")
 	user.Expect(1, "has no current tab", "snapshot")
 	user.Run("open", site+"/who")
-	wantText(t, user.Run("text"), "ada ada")
-	wantText(t, agent("navigate", map[string]any{"url": site + "/who"}), "ada ada")
+	bptest.WantText(t, user.Run("text"), "ada ada")
+	bptest.WantText(t, agent("navigate", map[string]any{"url": site + "/who"}), "ada ada")
 	if listed := agent("tabs", map[string]any{}); strings.Contains(listed, "private-tab") {
 		t.Errorf("an agent sees the person's tabs:\n%s", listed)
 	}
@@ -149,8 +149,8 @@ func TestTheEverydayBrowserIsUsedWithOneAllow(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v\n%s", err, said)
 	}
-	wantText(t, string(said), "playwright: ada ada", "puppeteer: ada ada")
-	wantText(t, user.Run("tabs"), "private-tab") // so neither client's close reached the browser
+	bptest.WantText(t, string(said), "playwright: ada ada", "puppeteer: ada ada")
+	bptest.WantText(t, user.Run("tabs"), "private-tab") // so neither client's close reached the browser
 
 	user.Run("clone", "me", "work", "--site", "127.0.0.1", "--port", "$PORT_WORK", "--headless")
 	wantSignedIn(t, user.Start("work").Endpoint, site, "ada")

@@ -22,22 +22,6 @@ import (
 
 const oneProfile = `{"profiles": {"work": {"port": $PORT}}}`
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantText(t testing.TB, got string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in:\n%.2000s", want, got)
-		}
-	}
-}
-
 // port is the profile's port, as any other tool reaches it.
 func port(user *bptest.User) *devtools.Endpoint { return devtools.Local(user.Port("PORT")) }
 
@@ -73,14 +57,14 @@ type rawClient struct {
 func dialRaw(t testing.TB, browser *devtools.Endpoint, path string) rawClient {
 	t.Helper()
 	socket, err := browser.DialSocket(t.Context(), browser.SocketURL(path))
-	check(t, err)
+	bptest.Check(t, err)
 	t.Cleanup(func() { _ = socket.Close() })
 	return rawClient{socket, t}
 }
 
 func (c rawClient) send(format string, args ...any) {
 	c.t.Helper()
-	check(c.t, c.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, format, args...)))
+	bptest.Check(c.t, c.WriteMessage(websocket.TextMessage, fmt.Appendf(nil, format, args...)))
 }
 
 // until reads up to the first message with some text in it.
@@ -99,7 +83,7 @@ func (c rawClient) ask(format string, args ...any) string {
 	c.send(format, args...)
 	for {
 		message, err := c.until("")
-		check(c.t, err)
+		bptest.Check(c.t, err)
 		if !strings.HasPrefix(message, `{"method"`) {
 			return message
 		}
@@ -109,7 +93,7 @@ func (c rawClient) ask(format string, args ...any) string {
 func (c rawClient) attach(tab string) (session string) {
 	c.t.Helper()
 	var reply struct{ Result struct{ SessionID string } }
-	check(c.t, json.Unmarshal([]byte(c.ask(`{"id":1,"method":"Target.attachToTarget","params":{"targetId":%q,"flatten":true}}`, tab)), &reply))
+	bptest.Check(c.t, json.Unmarshal([]byte(c.ask(`{"id":1,"method":"Target.attachToTarget","params":{"targetId":%q,"flatten":true}}`, tab)), &reply))
 	return reply.Result.SessionID
 }
 

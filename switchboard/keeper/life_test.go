@@ -42,19 +42,19 @@ func TestAKilledKeeperIsBroughtBackAndClearsUp(t *testing.T) {
 	client, stalledTab := interceptAndStall(t, user, site)
 	client.send(`{"id":9,"method":"Browser.getVersion","params":{"padding":%q}}`, strings.Repeat("x", 30<<20)) // perhaps half written
 	killKeeper()
-	wantText(t, user.Run("eval", "document.querySelector('input').value"), "typed")
+	bptest.WantText(t, user.Run("eval", "document.querySelector('input').value"), "typed")
 	wantRequestsToPass(t, user, stalledTab)
 
 	killKeeper()
-	check(t, os.RemoveAll(filepath.Join(user.Paths.State, "browsers")))
-	wantText(t, user.Run("tabs"), stalledTab)
+	bptest.Check(t, os.RemoveAll(filepath.Join(user.Paths.State, "browsers")))
+	bptest.WantText(t, user.Run("tabs"), stalledTab)
 	if now, _ := processes(t, user); now != browser {
 		t.Errorf("the browser was %v and is %v", browser, now)
 	}
 
 	// A keeper that hangs does not keep its browser from being stopped.
 	_, keeper = processes(t, user)
-	check(t, syscall.Kill(keeper.PID, syscall.SIGSTOP))
+	bptest.Check(t, syscall.Kill(keeper.PID, syscall.SIGSTOP))
 	user.Run("stop", "--timeout", "2m")
 	if browser.Alive() || keeper.Alive() {
 		t.Errorf("after the stop, the browser lives: %v; the keeper: %v", browser.Alive(), keeper.Alive())
@@ -67,7 +67,7 @@ func TestKeepAliveBringsAKeeperBack(t *testing.T) {
 	user.Run("start", "work")
 	browser, keeper := processes(t, user)
 	serve := user.Command("serve")
-	check(t, serve.Start())
+	bptest.Check(t, serve.Start())
 	defer func() { _, _ = serve.Process.Kill(), serve.Wait() }()
 	keeper.Kill()
 	awaitEnd(t, "the keeper", keeper)
@@ -95,9 +95,9 @@ func TestABrowserThatRelaunchesComesBackAndOneThatQuitsDoesNot(t *testing.T) {
 
 	_, keeper = processes(t, user)
 	tabs, err := port(user).Tabs(t.Context())
-	check(t, err)
+	bptest.Check(t, err)
 	for _, tab := range tabs {
-		check(t, port(user).CloseTabs(t.Context(), tab.ID))
+		bptest.Check(t, port(user).CloseTabs(t.Context(), tab.ID))
 	}
 	if keeper.Wait(t.Context(), 2*time.Second) {
 		t.Fatal("closing the last window ended the browser")
@@ -116,7 +116,7 @@ func TestABrowserStartedByHandIsUsedWithANotice(t *testing.T) {
 	byHand := browsertest.Start(t, browsertest.Options{Port: user.Port("PORT"), DataDir: filepath.Join(user.Dir, "by-hand")})
 	user.Expect(0, "open to every user", "switch", "work")
 	user.Expect(0, "open to every user", "open", site)
-	wantText(t, user.Run("eval", "document.title"), "the site")
+	bptest.WantText(t, user.Run("eval", "document.title"), "the site")
 	_, keeper := processes(t, user)
 	byHand.Stop()
 	awaitEnd(t, "the keeper", keeper)
@@ -143,7 +143,7 @@ func TestIdleStopWaitsForClientsAndNotForLooks(t *testing.T) {
 	if browser.Wait(t.Context(), 3*time.Second) {
 		t.Fatal("it stopped under a client")
 	}
-	check(t, client.Close())
+	bptest.Check(t, client.Close())
 	browsertest.Eventually(t, "the stop", func() bool {
 		user.Try("tabs")
 		user.Try("clients")
@@ -159,7 +159,7 @@ func TestIdleStopWaitsForClientsAndNotForLooks(t *testing.T) {
 func countingService(t *testing.T, browser *devtools.Endpoint) (address string, open, dialed *atomic.Int32) {
 	open, dialed = new(atomic.Int32), new(atomic.Int32)
 	socket, err := browser.BrowserSocketURL(t.Context())
-	check(t, err)
+	bptest.Check(t, err)
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !relay.IsUpgrade(r) || r.FormValue("token") != "secret" {
 			http.NotFound(w, r)
@@ -191,26 +191,26 @@ func TestAWebSocketURLServesEveryCommandOverOneConnection(t *testing.T) {
 		user.Run(look...)
 	}
 	relayed, err := devtools.Parse(user.Run("cdp-url"))
-	check(t, err)
+	bptest.Check(t, err)
 	wantDials("after looking", 0)
 
 	user.Run("open", site+"/login?user=ada")
 	user.Run("open", site)
 	user.Run("fill", "input", "typed")
-	wantText(t, user.Run("snapshot"), "typed")
-	wantText(t, user.Run("tabs"), "the site")
-	wantText(t, user.Run("version"), "Chrome/")
+	bptest.WantText(t, user.Run("snapshot"), "typed")
+	bptest.WantText(t, user.Run("tabs"), "the site")
+	bptest.WantText(t, user.Run("version"), "Chrome/")
 	user.Run("screenshot", "picture.png")
 	user.Run("state", "save", "logins.age")
 	wantDials("after bp's own commands", 1)
 	tool := dialRaw(t, relayed, "/cdp")
 	wantDials("with another tool", 2)
-	check(t, tool.Close())
+	bptest.Check(t, tool.Close())
 
 	user.WriteConfig(fmt.Sprintf(config, address, `, "idle_stop": "1s"`))
 	browsertest.Eventually(t, "the idle connection to close", func() bool { return open.Load() == 0 })
 	user.WriteConfig(fmt.Sprintf(config, address, ""))
-	wantText(t, user.Run("tabs"), "the site")
+	bptest.WantText(t, user.Run("tabs"), "the site")
 	user.Run("stop")
 	browsertest.Eventually(t, "the stop to close it", func() bool { return open.Load() == 0 })
 }
@@ -228,7 +228,7 @@ func TestAStopNamesTheDownloadThatItCutsOff(t *testing.T) {
 	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT, "download_dir": "downloads"}}}`)
 	user.Run("switch", "work")
 	_, err := port(user).OpenTab(t.Context(), endless.URL)
-	check(t, err)
+	bptest.Check(t, err)
 	browsertest.Eventually(t, "the download", func() bool {
 		begun, _ := filepath.Glob(filepath.Join(user.Dir, "downloads", "*.crdownload"))
 		return len(begun) > 0

@@ -25,13 +25,13 @@ func signInAndKill(t *testing.T, user *bptest.User, site, name string, signal sy
 	browsertest.Eval[any](t, port(user), browsertest.Open(t, port(user), site), fmt.Sprintf(`fetch("/login?user=%s").then(() => localStorage.user = %[1]q)`, name))
 	if closeTabs {
 		tabs, err := port(user).Tabs(t.Context())
-		check(t, err)
+		bptest.Check(t, err)
 		for _, tab := range tabs {
-			check(t, port(user).CloseTabs(t.Context(), tab.ID))
+			bptest.Check(t, port(user).CloseTabs(t.Context(), tab.ID))
 		}
 	}
 	time.Sleep(loginAge)
-	check(t, syscall.Kill(-process.Group(browser.PID), signal))
+	bptest.Check(t, syscall.Kill(-process.Group(browser.PID), signal))
 	_ = syscall.Kill(keeper.PID, signal) // it may have ended with the browser
 	awaitEnd(t, "the browser", browser)
 	user.Expect(0, "started", "start", "work")

@@ -38,7 +38,7 @@ func TestAPlainLoginHasNoDebuggingAndIsKept(t *testing.T) {
 	var said strings.Builder
 	login := user.Command("login", "--plain", start.URL)
 	login.Stderr = &said
-	check(t, login.Start())
+	bptest.Check(t, login.Start())
 	browsertest.Eventually(t, "the sign-in", func() bool { return len(signedIn) > 0 })
 	window := process.Find(func(commandLine string) bool {
 		return strings.Contains(commandLine, "--user-data-dir="+user.Dir) && !strings.Contains(commandLine, "--type=")

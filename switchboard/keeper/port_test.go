@@ -44,7 +44,7 @@ func TestThePort(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.run(t, user, site)
-			wantText(t, rawClient{bystander.Conn, t}.ask(`{"id":1,"method":"Runtime.evaluate","params":{"expression":"6*7"}}`), `"value":42`)
+			bptest.WantText(t, rawClient{bystander.Conn, t}.ask(`{"id":1,"method":"Runtime.evaluate","params":{"expression":"6*7"}}`), `"value":42`)
 		})
 	}
 	user.Expect(0, fmt.Sprintf("(pid %d)", os.Getpid()), "stop")
@@ -57,12 +57,12 @@ func answersAsChromiumDoes(t *testing.T, user *bptest.User, _ string) {
 	wantOrder := func(ids ...string) {
 		t.Helper()
 		tabs, err := browser.Tabs(t.Context())
-		if check(t, err); tabs[0].ID != ids[0] || tabs[1].ID != ids[1] {
+		if bptest.Check(t, err); tabs[0].ID != ids[0] || tabs[1].ID != ids[1] {
 			t.Errorf("want %v first, got %+v", ids, tabs)
 		}
 	}
 	wantOrder(second, first)
-	check(t, browser.ActivateTab(t.Context(), first))
+	bptest.Check(t, browser.ActivateTab(t.Context(), first))
 	wantOrder(first, second)
 	dialRaw(t, browser, "/devtools/page/"+second).ask(`{"id":1,"method":"Page.bringToFront"}`)
 	wantOrder(second, first)
@@ -79,15 +79,15 @@ func answersAsChromiumDoes(t *testing.T, user *bptest.User, _ string) {
 		{"GET", "/json/what", "Unknown command", 404},
 	} {
 		reply, err := browser.Request(t.Context(), ask.method, ask.path, "")
-		if check(t, err); reply.Status != ask.status {
+		if bptest.Check(t, err); reply.Status != ask.status {
 			t.Errorf("%s: got %d", ask.path, reply.Status)
 		}
-		wantText(t, string(reply.Body), ask.inBody)
+		bptest.WantText(t, string(reply.Body), ask.inBody)
 	}
 	if _, err := browser.OpenURL(t.Context(), browser.SocketURL("/devtools/browser/of-an-earlier-launch")); !errors.Is(err, devtools.ErrNoTarget) {
 		t.Errorf("another browser's URL got %v", err)
 	}
-	check(t, browser.CloseTabs(t.Context(), first, second))
+	bptest.Check(t, browser.CloseTabs(t.Context(), first, second))
 }
 
 func refusesWebPages(t *testing.T, user *bptest.User, _ string) {
@@ -95,13 +95,13 @@ func refusesWebPages(t *testing.T, user *bptest.User, _ string) {
 		page := port(user).Via(devtools.Route{Header: http.Header{name: {value}}})
 		_, listErr := page.Tabs(t.Context())
 		_, socketErr := page.OpenURL(t.Context(), page.SocketURL("/cdp"))
-		wantText(t, fmt.Sprint(listErr), "no web page")
-		wantText(t, fmt.Sprint(socketErr), "no web page")
+		bptest.WantText(t, fmt.Sprint(listErr), "no web page")
+		bptest.WantText(t, fmt.Sprint(socketErr), "no web page")
 	}
 	// The channel for bp's commands takes nothing without its secret.
 	keeper, _ := user.Board().Keeper(user.Profile("work")).Dir().Running()
 	stranger, err := devtools.Parse("http://" + keeper.Address)
-	check(t, err)
+	bptest.Check(t, err)
 	if tabs, err := stranger.Tabs(t.Context()); err == nil {
 		t.Errorf("got %v", tabs)
 	}
@@ -121,9 +121,9 @@ func junkGetsAnError(t *testing.T, user *bptest.User, _ string) {
 	client := dialRaw(t, port(user), "/cdp")
 	for _, junk := range []string{"", "hello", "[]", `{"id":"1","method":"A.b"}`, `{"method":"A.b"}`, `{"id":1}`, `{"id":1,"method":"No.such"}`,
 		"{\"id\":1,\"method\":\"Browser.getVersion\"}\x00{\"id\":2,\"method\":\"Browser.close\"}", strings.Repeat("[", 1<<20)} {
-		wantText(t, client.ask("%s", junk), `"error"`)
+		bptest.WantText(t, client.ask("%s", junk), `"error"`)
 	}
-	wantText(t, client.ask(`{"id":-2147483648,"method":"Browser.getVersion"}`), `{"id":-2147483648,"result"`)
+	bptest.WantText(t, client.ask(`{"id":-2147483648,"method":"Browser.getVersion"}`), `{"id":-2147483648,"result"`)
 }
 
 func oversizeEndsOnlyItsSender(t *testing.T, user *bptest.User, _ string) {
@@ -144,21 +144,21 @@ func sessionsArePrivate(t *testing.T, user *bptest.User, site string) {
 	tab := browsertest.Open(t, port(user), site)
 	session, own := owner.attach(tab), other.attach(tab)
 	const evaluate = `{"id":2,"method":"Runtime.evaluate","params":{"expression":"1"},%s}`
-	wantText(t, other.ask(evaluate, `"sessionId":"`+session+`"`), "Session with given id not found")
-	wantText(t, other.ask(evaluate, `"sessionId":"`+own+`","session\u0049d":"`+session+`"`), "Session with given id not found")
-	wantText(t, other.ask(`{"id":3,"method":"Target.detachFromTarget","params":{"sessionId":%q}}`, session), `"error"`)
-	wantText(t, owner.ask(evaluate, `"sessionId":"`+session+`"`), `{"id":2,"result"`, session)
+	bptest.WantText(t, other.ask(evaluate, `"sessionId":"`+session+`"`), "Session with given id not found")
+	bptest.WantText(t, other.ask(evaluate, `"sessionId":"`+own+`","session\u0049d":"`+session+`"`), "Session with given id not found")
+	bptest.WantText(t, other.ask(`{"id":3,"method":"Target.detachFromTarget","params":{"sessionId":%q}}`, session), `"error"`)
+	bptest.WantText(t, owner.ask(evaluate, `"sessionId":"`+session+`"`), `{"id":2,"result"`, session)
 }
 
 func closedTabEndsItsSocket(t *testing.T, user *bptest.User, site string) {
 	tab := browsertest.Open(t, port(user), site)
 	page, browser := dialRaw(t, port(user), "/devtools/page/"+tab), dialRaw(t, port(user), "/cdp")
 	session := browser.attach(tab)
-	check(t, port(user).CloseTabs(t.Context(), tab))
+	bptest.Check(t, port(user).CloseTabs(t.Context(), tab))
 	if _, err := page.until("never"); !websocket.IsCloseError(err, websocket.CloseGoingAway) {
 		t.Errorf("got %v", err)
 	}
-	wantText(t, browser.ask(`{"id":5,"method":"Page.enable","sessionId":%q}`, session), `{"id":5,"error"`)
+	bptest.WantText(t, browser.ask(`{"id":5,"method":"Page.enable","sessionId":%q}`, session), `{"id":5,"error"`)
 	if _, err := port(user).DialTarget(t.Context(), tab); !errors.Is(err, devtools.ErrNoTarget) {
 		t.Errorf("got %v", err)
 	}
@@ -175,7 +175,7 @@ func neverReadingIsDropped(t *testing.T, user *bptest.User, site string) {
 		client.send(`{"id":%d,"method":"Runtime.evaluate","params":{"expression":"'x'.repeat(8 << 20)"}}`, id)
 	}
 	browsertest.Eventually(t, "the client to be dropped", func() bool { return !isListed(user, tab) })
-	check(t, port(user).CloseTabs(t.Context(), tab))
+	bptest.Check(t, port(user).CloseTabs(t.Context(), tab))
 }
 
 // interceptAndStall has a client pause a page's request, and never answer.
@@ -186,7 +186,7 @@ func interceptAndStall(t *testing.T, user *bptest.User, site string) (client raw
 	client.ask(`{"id":2,"method":"Fetch.enable","sessionId":%q}`, session)
 	browsertest.Eval[any](t, port(user), tab, `window.stalled = fetch("/who"), null`)
 	_, err := client.until("Fetch.requestPaused")
-	check(t, err)
+	bptest.Check(t, err)
 	return client, tab
 }
 
@@ -199,13 +199,13 @@ func wantRequestsToPass(t *testing.T, user *bptest.User, tab string) {
 
 func dyingInterceptorHangsNoPage(t *testing.T, user *bptest.User, site string) {
 	client, tab := interceptAndStall(t, user, site)
-	check(t, client.Close())
+	bptest.Check(t, client.Close())
 	wantRequestsToPass(t, user, tab)
 }
 
 func clientsAreListed(t *testing.T, user *bptest.User, site string) {
 	root, err := devtools.Parse(user.Run("cdp-url", "--follow"))
-	check(t, err)
+	bptest.Check(t, err)
 	tab := browsertest.Open(t, port(user), site)
 	dialRaw(t, root, "/cdp").attach(tab)
 	clients := bptest.JSON[[]map[string]any](user, "clients", "--all")
@@ -216,7 +216,7 @@ func clientsAreListed(t *testing.T, user *bptest.User, site string) {
 	if got["profile"] != "work" || got["kind"] != "cdp" || got["name"] != "keeper.test" || got["pid"] != float64(os.Getpid()) || got["since"] == nil {
 		t.Errorf("got %v", got)
 	}
-	wantText(t, fmt.Sprint(got["tabs"]), tab)
+	bptest.WantText(t, fmt.Sprint(got["tabs"]), tab)
 }
 
 func realClientsWorkAtOnce(t *testing.T, user *bptest.User, site string) {
@@ -227,6 +227,6 @@ func realClientsWorkAtOnce(t *testing.T, user *bptest.User, site string) {
 		t.Fatalf("%v\n%s", err, said)
 	}
 	for _, client := range []string{"playwright", "puppeteer", "chrome-remote-interface", "playwright-mcp", "chrome-devtools-mcp", "agent-browser", "selenium"} {
-		wantText(t, string(said), client+": the site, the site\n")
+		bptest.WantText(t, string(said), client+": the site, the site\n")
 	}
 }

@@ -34,7 +34,7 @@ func TestAServiceThatOnlyPretendsToOpenTabs(t *testing.T) {
 	t.Parallel()
 	address, _, dialed := countingService(t, browsertest.Start(t, browsertest.Options{}).Endpoint)
 	sockets, err := url.Parse(strings.Replace(address, "ws", "http", 1))
-	check(t, err)
+	bptest.Check(t, err)
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case relay.IsUpgrade(r):
@@ -52,8 +52,8 @@ func TestAServiceThatOnlyPretendsToOpenTabs(t *testing.T) {
 	user.Run("switch", "hosted")
 	user.Run("open", site)
 	user.Run("fill", "input", "typed")
-	wantText(t, user.Run("snapshot"), "typed")
-	wantText(t, user.Run("tabs"), "the site")
+	bptest.WantText(t, user.Run("snapshot"), "typed")
+	bptest.WantText(t, user.Run("tabs"), "the site")
 	if dialed.Load() != 1 {
 		t.Errorf("%d connections were made, and each would be a browser of its own", dialed.Load())
 	}

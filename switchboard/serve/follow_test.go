@@ -61,7 +61,7 @@ func pinnedStays(t *testing.T, p pair) {
 		t.Errorf("a switch to the active profile moved something: %s", said)
 	}
 	wantReply(t, follower, "in a")
-	check(t, oldTab.WriteJSON(map[string]any{"id": 1, "method": "Runtime.evaluate", "params": map[string]any{"expression": "new Promise(() => {})", "awaitPromise": true}}))
+	bptest.Check(t, oldTab.WriteJSON(map[string]any{"id": 1, "method": "Runtime.evaluate", "params": map[string]any{"expression": "new Promise(() => {})", "awaitPromise": true}}))
 
 	p.Expect(0, "Closed 2 switchboard connections; a tool that connects again reaches b.", "switch", "b")
 	for _, socket := range []*websocket.Conn{follower, oldTab} {
@@ -91,12 +91,12 @@ func advertises(t *testing.T, p pair) {
 	forwarded := forwardPort(t, strings.TrimPrefix(p.root, "http://"))
 	for _, prefix := range []string{"", "/p/a"} {
 		var version, opened struct{ ID, WebSocketDebuggerURL string }
-		check(t, json.Unmarshal([]byte(wantGet(t, "http://"+forwarded+prefix+"/json/version/", http.StatusOK)), &version))
-		wantText(t, version.WebSocketDebuggerURL, "ws://"+forwarded+prefix+"/devtools/browser/")
+		bptest.Check(t, json.Unmarshal([]byte(wantGet(t, "http://"+forwarded+prefix+"/json/version/", http.StatusOK)), &version))
+		bptest.WantText(t, version.WebSocketDebuggerURL, "ws://"+forwarded+prefix+"/devtools/browser/")
 		wantReply(t, dial(t, version.WebSocketDebuggerURL), "in a")
 
 		_, body := request(http.MethodPut, "http://"+forwarded+prefix+"/json/new?data:,a%20b")
-		check(t, json.Unmarshal([]byte(body), &opened))
+		bptest.Check(t, json.Unmarshal([]byte(body), &opened))
 		list := wantGet(t, "http://"+forwarded+prefix+"/json", http.StatusOK, "ws://"+forwarded+prefix+"/devtools/page/"+opened.ID)
 		if strings.Contains(list+body, p.Expand(":$PORT_A")) {
 			t.Errorf("the browser's own port is advertised:\n%s%s", list, body)
@@ -112,16 +112,16 @@ func largeMessages(t *testing.T, p pair) {
 	message, _ := json.Marshal(map[string]any{"id": 1, "method": "Runtime.evaluate", "params": map[string]string{"expression": script}})
 	for _, frameBytes := range []int{2 * scriptBytes, 60_000} { // the library cuts a message into frames of its buffer's size
 		socket, err := dialWith(websocket.Dialer{WriteBufferSize: frameBytes}, p.root+"/devtools/page/"+p.tabs["a"])
-		check(t, err)
-		check(t, socket.WriteMessage(websocket.TextMessage, message))
+		bptest.Check(t, err)
+		bptest.Check(t, socket.WriteMessage(websocket.TextMessage, message))
 		reply, err := read(socket)
-		check(t, err)
+		bptest.Check(t, err)
 		if !strings.Contains(reply, `"`+strings.Repeat("0123456789abcdef", resultBytes/16)+`"`) {
 			t.Errorf("frames of %d: the result is damaged: %.200s", frameBytes, reply)
 		}
 		reply, err = call(socket, "Runtime.evaluate", map[string]string{"expression": "6 * 7"})
-		check(t, err)
-		wantText(t, reply, "42")
+		bptest.Check(t, err)
+		bptest.WantText(t, reply, "42")
 		_ = socket.Close()
 	}
 
@@ -171,7 +171,7 @@ func realClientsFollow(t *testing.T, p pair, patience time.Duration) {
 		t.Fatalf("%v\n%s", err, said)
 	}
 	for _, client := range []string{"playwright", "puppeteer", "chrome-remote-interface", "playwright-mcp"} {
-		wantText(t, string(said), client+": in a, in b, in new\n")
+		bptest.WantText(t, string(said), client+": in a, in b, in new\n")
 	}
 	p.Run("stop", "new")
 }
@@ -184,7 +184,7 @@ func killingClosesNoTab(t *testing.T, p pair) {
 		wantGet(t, p.root+"/json/list", http.StatusOK, "in a", p.tabs["a"])
 	}
 	p.Expect(0, "Stopped the switchboard", "serve", "--stop")
-	wantText(t, p.Run("tabs"), "in a")
+	bptest.WantText(t, p.Run("tabs"), "in a")
 	if status, _ := get(p.root + "/json/version"); status != 0 {
 		t.Error("a command undid `bp serve --stop`")
 	}

@@ -126,7 +126,7 @@ func TestAWindowsRestoredTabsGetTheirHeaders(t *testing.T) {
 	user.WriteConfig(fmt.Sprintf(`{"profiles": {"a": {"port": $PORT, "headers": {%q: {"X-Key": "key"}}}}}`, own.URL))
 	user.Run("restart")
 	browsertest.Eventually(t, "the tab to load again", func() bool { return strings.Count(own.seen.String(), "/old-tab") == 2 })
-	wantText(t, own.seen.String(), "/old-tab key=key;")
+	bptest.WantText(t, own.seen.String(), "/old-tab key=key;")
 }
 
 func TestProxyCredentialsGoToTheProxyAlone(t *testing.T) {
@@ -153,13 +153,13 @@ func TestProxyCredentialsGoToTheProxyAlone(t *testing.T) {
 	defer proxy.Close()
 	user := bptest.New(t, fmt.Sprintf(`{"profiles": {"a": {"port": $PORT, "proxy": "http://me:${PASSWORD}@%s"}}}`, proxy.Listener.Addr()))
 	browser := endpoint(t, user.With("PASSWORD=wrong").Run("switch", "a"))
-	wantText(t, browsertest.Eval[string](t, browser, browsertest.Open(t, browser, "http://site.test/"), "document.body.innerText"), "wrong password")
+	bptest.WantText(t, browsertest.Eval[string](t, browser, browsertest.Open(t, browser, "http://site.test/"), "document.body.innerText"), "wrong password")
 
 	user = user.With("PASSWORD=p%40" + secret)
 	user.Run("restart", "a")
 	user.Run("open-tab", "https://secure.test/")
 	browsertest.Eventually(t, "a CONNECT with credentials", func() bool { return strings.Contains(tunnels.String(), "secure.test:443") })
-	wantText(t, browsertest.Eval[string](t, browser, browsertest.Open(t, browser, "http://site.test/"), "document.title"), "through the proxy")
+	bptest.WantText(t, browsertest.Eval[string](t, browser, browsertest.Open(t, browser, "http://site.test/"), "document.title"), "through the proxy")
 	user.Run("open-tab", "http://site.test/asks")
 	browsertest.Eventually(t, "the site's challenge", func() bool { return seen.String() != "" })
 	browsertest.Open(t, browser, "http://site.test/later")

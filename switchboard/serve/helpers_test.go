@@ -31,22 +31,6 @@ const (
 	twoProfiles = `{"profiles": {"a": {"port": $PORT_A}, "b": {"port": $PORT_B}}}`
 )
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantText(t testing.TB, got string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(got, want) {
-			t.Errorf("want %q in:\n%s", want, got)
-		}
-	}
-}
-
 // get makes a request with header names and values in turn. A failure is status 0.
 func get(address string, header ...string) (status int, body string) {
 	return request(http.MethodGet, address, header...)
@@ -74,7 +58,7 @@ func wantGet(t testing.TB, address string, status int, inBody ...string) string 
 	if got != status {
 		t.Fatalf("%s: want %d, got %d: %s", address, status, got, body)
 	}
-	wantText(t, body, inBody...)
+	bptest.WantText(t, body, inBody...)
 	return body
 }
 
@@ -115,14 +99,14 @@ func read(socket *websocket.Conn) (string, error) {
 func wantReply(t testing.TB, socket *websocket.Conn, inTargets string) {
 	t.Helper()
 	reply, err := call(socket, "Target.getTargets", struct{}{})
-	check(t, err)
-	wantText(t, reply, inTargets)
+	bptest.Check(t, err)
+	bptest.WantText(t, reply, inTargets)
 }
 
 func endpoint(t testing.TB, address string) *devtools.Endpoint {
 	t.Helper()
 	parsed, err := devtools.Parse(address)
-	check(t, err)
+	bptest.Check(t, err)
 	return parsed
 }
 
@@ -130,7 +114,7 @@ func endpoint(t testing.TB, address string) *devtools.Endpoint {
 func label(t testing.TB, browser *devtools.Endpoint, name string) string {
 	t.Helper()
 	tabs, err := browser.Tabs(t.Context())
-	check(t, err)
+	bptest.Check(t, err)
 	browsertest.Eval[string](t, browser, tabs[0].ID, fmt.Sprintf("document.title = %q", "in "+name))
 	browsertest.Eventually(t, "the title", func() bool {
 		tabs, _ := browser.Tabs(t.Context())
@@ -152,7 +136,7 @@ func killServer(t testing.TB, user *bptest.User) {
 	t.Helper()
 	pid := server(t, user).Process
 	victim, _ := os.FindProcess(pid.PID)
-	check(t, victim.Kill())
+	bptest.Check(t, victim.Kill())
 	browsertest.Eventually(t, "the switchboard's end", func() bool {
 		_, running := user.Board().Server().Find()
 		return !running && !pid.Alive()
@@ -162,7 +146,7 @@ func killServer(t testing.TB, user *bptest.User) {
 func killKeeper(t testing.TB, user *bptest.User, name string) {
 	t.Helper()
 	profile, err := user.Board().Lookup(name)
-	check(t, err)
+	bptest.Check(t, err)
 	keeper, running := user.Board().Keeper(profile).Dir().Running()
 	if !running {
 		t.Fatal("no keeper is running")
@@ -175,11 +159,11 @@ func killKeeper(t testing.TB, user *bptest.User, name string) {
 func serve(t testing.TB, user *bptest.User) (said func() string) {
 	t.Helper()
 	log, err := os.CreateTemp(user.Dir, "said")
-	check(t, err)
+	bptest.Check(t, err)
 	cmd := user.Command("serve")
 	cmd.Stdout, cmd.Stderr = log, log
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	check(t, cmd.Start())
+	bptest.Check(t, cmd.Start())
 	t.Cleanup(func() { _, _ = cmd.Wait(), log.Close() })
 	said = func() string {
 		text, _ := os.ReadFile(log.Name())
@@ -298,7 +282,7 @@ func (s *service) echo(w http.ResponseWriter, r *http.Request) {
 // forwardPort is `ssh -L` without the ssh.
 func forwardPort(t testing.TB, to string) (address string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	bptest.Check(t, err)
 	context.AfterFunc(t.Context(), func() { _ = listener.Close() })
 	go func() {
 		for {

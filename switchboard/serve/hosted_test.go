@@ -30,13 +30,13 @@ func TestR6_KeepsTLSAndTokenAndIgnoresTheAdvertisedAddress(t *testing.T) {
 	grid.advertise = strings.Replace(decoy.host(), "127.0.0.1", "0.0.0.0", 1)
 	user := hosted(t, "https://me:"+secret+"@"+grid.host()+"/team?token="+secret)
 	roots := filepath.Join(user.Dir, "roots.pem")
-	check(t, os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: grid.Certificate().Raw}), 0o600))
+	bptest.Check(t, os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: grid.Certificate().Raw}), 0o600))
 	user = user.With("SSL_CERT_FILE=" + roots)
 
 	address := user.Run("cdp-url", "-p", "grid")
 	wantReply(t, dial(t, user.Run("cdp-url", "--ws", "-p", "grid")), "Target.getTargets")
 	wantReply(t, dial(t, address+"/devtools/page/TAB"), "Target.getTargets")
-	wantText(t, grid.requests.String(), "/team/devtools/browser/id?token="+secret+" password="+secret, "/team/devtools/page/TAB?token="+secret)
+	bptest.WantText(t, grid.requests.String(), "/team/devtools/browser/id?token="+secret+" password="+secret, "/team/devtools/page/TAB?token="+secret)
 	if seen := decoy.requests.String(); seen != "" {
 		t.Errorf("the decoy saw %s", seen)
 	}
@@ -69,7 +69,7 @@ func TestR7_FailuresNameHostAndCauseButNoSecret(t *testing.T) {
 	for i, c := range cases {
 		name := fmt.Sprint("p", i)
 		status, body := get(root+"/p/"+name+"/cdp", "Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA==")
-		if wantText(t, body, c.host, c.cause); status != http.StatusServiceUnavailable {
+		if bptest.WantText(t, body, c.host, c.cause); status != http.StatusServiceUnavailable {
 			t.Errorf("%s: status %d", name, status)
 		}
 		said = append(said, body)
@@ -77,7 +77,7 @@ func TestR7_FailuresNameHostAndCauseButNoSecret(t *testing.T) {
 			said = append(said, fmt.Sprint(user.Try(command...)))
 		}
 	}
-	wantText(t, plain.requests.String(), "token="+secret+" password="+secret)
+	bptest.WantText(t, plain.requests.String(), "token="+secret+" password="+secret)
 	wantNoSecret(t, user, append(said, log(), user.Run("list", "--json"))...)
 }
 
@@ -92,7 +92,7 @@ func TestR12_MessagesPassUnchanged(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for kind, message := range map[int]string{websocket.TextMessage: `{"id":1, "x":"\ud800 é"}`, websocket.BinaryMessage: "\x00\xff not JSON"} {
-		check(t, socket.WriteMessage(kind, []byte(message)))
+		bptest.Check(t, socket.WriteMessage(kind, []byte(message)))
 		if gotKind, got, err := socket.ReadMessage(); gotKind != kind || string(got) != message {
 			t.Errorf("sent %q, got %q, %v", message, got, err)
 		}
@@ -181,7 +181,7 @@ func TestVariablesAreTheCallersAndNeverChangeUnderAClient(t *testing.T) {
 
 	second.Run("stop", "grid")
 	wantGet(t, second.Run("cdp-url")+"/json/list", http.StatusOK)
-	wantText(t, grid.requests.String(), "/json/list?token=second")
+	bptest.WantText(t, grid.requests.String(), "/json/list?token=second")
 }
 
 func TestEditedAddressClosesConnectionsToTheOldOne(t *testing.T) {
@@ -192,7 +192,7 @@ func TestEditedAddressClosesConnectionsToTheOldOne(t *testing.T) {
 	root := user.Run("cdp-url", "--follow")
 	socket, token := dial(t, root+"/cdp"), "Bearer "+server(t, user).Token
 	for text, refusal := range map[string]string{"{ half an edit": "config.jsonc", "": `no profile "grid"`} { // an editor empties the file first
-		check(t, os.WriteFile(user.Paths.File, []byte(text), 0o600))
+		bptest.Check(t, os.WriteFile(user.Paths.File, []byte(text), 0o600))
 		wantGet(t, root+"/json/version", http.StatusServiceUnavailable, refusal)
 		if status, body := request(http.MethodPost, root+servercontrol.SwitchedPath, "Authorization", token); status != http.StatusOK {
 			t.Fatalf("having it look over its connections: %d %s", status, body)

@@ -23,14 +23,14 @@ func TestL10_BackgroundSwitchboardHoldsNoPipe(t *testing.T) {
 	t.Parallel()
 	user := bptest.New(t, twoProfiles)
 	reader, writer, err := os.Pipe()
-	check(t, err)
+	bptest.Check(t, err)
 	cmd := user.Command("cdp-url", "--follow")
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = writer, writer, []*os.File{writer}
-	check(t, cmd.Run())
-	check(t, writer.Close())
-	check(t, reader.SetReadDeadline(time.Now().Add(browsertest.Patience)))
+	bptest.Check(t, cmd.Run())
+	bptest.Check(t, writer.Close())
+	bptest.Check(t, reader.SetReadDeadline(time.Now().Add(browsertest.Patience)))
 	printed, err := io.ReadAll(reader)
-	check(t, err)
+	bptest.Check(t, err)
 	wantGet(t, strings.TrimSpace(string(printed))+"/json/version", http.StatusServiceUnavailable, "no profile is active")
 }
 
@@ -48,9 +48,9 @@ func TestCommandsThatRaceShareOneSwitchboard(t *testing.T) {
 	commands.Wait()
 	first := server(t, user)
 	said := serve(t, user)
-	wantText(t, said(), fmt.Sprintf("Took over from the switchboard in the background (pid %d)", first.Process.PID))
+	bptest.WantText(t, said(), fmt.Sprintf("Took over from the switchboard in the background (pid %d)", first.Process.PID))
 	user.Expect(1, "already running", "serve")
-	check(t, os.WriteFile(user.Paths.File, []byte("{ broken"), 0o600))
+	bptest.Check(t, os.WriteFile(user.Paths.File, []byte("{ broken"), 0o600))
 	user.Expect(0, "Stopped the switchboard", "serve", "--stop")
 	user.Expect(0, "was not running", "serve", "--stop")
 }
@@ -82,7 +82,7 @@ func TestAnotherConfigsSwitchboardIsNotTrusted(t *testing.T) {
 	owner.Run("cdp-url", "--follow")
 	other := bptest.New(t, owner.Expand(`{"listen": "127.0.0.1:$PORT_LISTEN"}`))
 	for _, command := range [][]string{{"cdp-url", "--follow"}, {"serve"}} {
-		wantText(t, other.Expect(1, "not this config's switchboard", command...).Stderr, `set another "listen"`)
+		bptest.WantText(t, other.Expect(1, "not this config's switchboard", command...).Stderr, `set another "listen"`)
 	}
 	other.Expect(0, "was not running", "serve", "--stop")
 	server(t, owner)
@@ -94,7 +94,7 @@ func TestUnfitSwitchboardIsReplacedOrRefused(t *testing.T) {
 	age := func() {
 		file := server(t, user)
 		file.Release, file.Built = "v0.0.1", time.Unix(1, 0)
-		check(t, user.Board().Server().Write(file))
+		bptest.Check(t, user.Board().Server().Write(file))
 	}
 	user.Run("cdp-url", "--follow")
 	age()
@@ -114,7 +114,7 @@ func TestSwitchFailsWhileTheSwitchboardIsFrozen(t *testing.T) {
 	user.Run("switch", "a")
 	user.Run("cdp-url", "--follow")
 	frozen := server(t, user).Process
-	check(t, syscall.Kill(frozen.PID, syscall.SIGSTOP))
+	bptest.Check(t, syscall.Kill(frozen.PID, syscall.SIGSTOP))
 	user.Expect(1, "bp serve --stop", "switch", "b")
 	if active := user.Board().Active(); active != "a" {
 		t.Errorf("a failed switch left %q active", active)
@@ -130,7 +130,7 @@ func TestSwitchboardEndsWithItsStateFolder(t *testing.T) {
 	user := bptest.New(t, twoProfiles)
 	user.Run("cdp-url", "--follow")
 	orphan := server(t, user).Process
-	check(t, os.RemoveAll(user.Paths.State))
+	bptest.Check(t, os.RemoveAll(user.Paths.State))
 	browsertest.Eventually(t, "the switchboard's end", func() bool { return !orphan.Alive() })
 }
 
@@ -153,7 +153,7 @@ func TestKeepAliveUndoesACrashButNoStop(t *testing.T) {
 	said := serve(t, user)
 	failures := func() int { return strings.Count(said(), "keep_alive failed") }
 	first := runningBesides(0)
-	check(t, syscall.Kill(first, syscall.SIGKILL))
+	bptest.Check(t, syscall.Kill(first, syscall.SIGKILL))
 	runningBesides(first)
 
 	keyless.Run("stop", "a")
@@ -162,13 +162,13 @@ func TestKeepAliveUndoesACrashButNoStop(t *testing.T) {
 	if now := status(); now.State != switchboard.Stopped {
 		t.Fatalf("after bp stop it is %s", now.State)
 	}
-	if wantText(t, said(), "no such library"); failures() > int(time.Since(began).Seconds())+2 {
+	if bptest.WantText(t, said(), "no such library"); failures() > int(time.Since(began).Seconds())+2 {
 		t.Errorf("%d attempts in %s", failures(), time.Since(began))
 	}
 
 	user.Run("start", "a")
 	started := runningBesides(0)
-	check(t, syscall.Kill(started, syscall.SIGKILL))
+	bptest.Check(t, syscall.Kill(started, syscall.SIGKILL))
 	last := runningBesides(started)
 	user.Run("serve", "--stop")
 	if now := status(); now.PID != last || now.State != switchboard.Running {

@@ -10,6 +10,7 @@ import (
 	"github.com/gorilla/websocket"
 	ps "github.com/shirou/gopsutil/v4/process"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
 )
 
@@ -50,7 +51,7 @@ func switchUnderLoad(t *testing.T, p pair, switches int) {
 	var filesBefore, memoryBefore int
 	for number := 1; number <= switches; number++ {
 		waiting, err := dialWith(websocket.Dialer{}, p.root+"/devtools/page/"+p.tabs[names[(number-1)%2]])
-		check(t, err)
+		bptest.Check(t, err)
 		returned.Store(midSwitch)
 		p.Run("switch", names[number%2])
 		returned.Store(int64(number))
@@ -87,8 +88,8 @@ func switchUnderLoad(t *testing.T, p pair, switches int) {
 
 func usage(t *testing.T, process *ps.Process) (files, memory int) {
 	open, err := process.NumFDs()
-	check(t, err)
+	bptest.Check(t, err)
 	info, err := process.MemoryInfo()
-	check(t, err)
+	bptest.Check(t, err)
 	return int(open), int(info.RSS)
 }

@@ -38,7 +38,7 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 		row := bptest.JSON[[]switchboard.Summary](user, "list")[0]
 		return row.State == switchboard.Running && row.Endpoint == address
 	})
-	wantText(t, user.Run("tabs"), "in vps")
+	bptest.WantText(t, user.Run("tabs"), "in vps")
 	user.Run("close-tab", user.Run("open-tab", "about:blank"))
 	socket := dial(t, user.Run("cdp-url", "--ws"))
 	wantReply(t, socket, "in vps")
@@ -52,7 +52,7 @@ func TestSSHProfileWorksAndComesBack(t *testing.T) {
 	}
 	user.Expect(3, "Connection refused", "tabs")
 	sshd.Resume()
-	wantText(t, user.Run("tabs"), "in vps")
+	bptest.WantText(t, user.Run("tabs"), "in vps")
 
 	sshd.Stop()
 	sshd.Resume()
@@ -100,11 +100,11 @@ func TestTunnelIsReplacedWhenItLeadsNowhereAndEndsWithItsKeeper(t *testing.T) {
 	newPod := func() *service {
 		pod := newService(t, (*httptest.Server).Start)
 		_, port, _ := net.SplitHostPort(pod.host())
-		check(t, os.WriteFile(filepath.Join(user.Dir, "target"), []byte(port), 0o600))
+		bptest.Check(t, os.WriteFile(filepath.Join(user.Dir, "target"), []byte(port), 0o600))
 		return pod
 	}
 	use := func() process.ID {
-		wantText(t, user.Run("version", "-p", "pod"), "Service/1")
+		bptest.WantText(t, user.Run("version", "-p", "pod"), "Service/1")
 		text, _ := os.ReadFile(filepath.Join(user.Dir, "pids"))
 		pids := strings.Fields(string(text))
 		pid, _ := strconv.Atoi(pids[len(pids)-1])
@@ -152,7 +152,7 @@ func TestR10_MuteTunnelEndsInTimeAndBlocksNothing(t *testing.T) {
 	user := bptest.New(t, fmt.Sprintf(`{"launch_timeout": 2, "profiles": {"mute": {"tunnel": ["./forward", "{local_port}"]}, "grid": {"url": %q}}}`, grid.URL))
 	user.Script("forward", "exec sleep 600")
 	mute, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	bptest.Check(t, err)
 	defer func() { _ = mute.Close() }()
 	user.Expect(3, "did not open its local port in time", "switch", "mute")
 
@@ -169,7 +169,7 @@ func TestR10_MuteTunnelEndsInTimeAndBlocksNothing(t *testing.T) {
 		reached <- fmt.Sprint(err)
 	}()
 	stalled, err := mute.Accept()
-	check(t, err)
+	bptest.Check(t, err)
 	defer func() { _ = stalled.Close() }()
 	user.Run("switch", "grid")
 	if got := <-reached; got != "<nil>" {

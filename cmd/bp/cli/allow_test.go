@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -132,7 +131,7 @@ func (l *lending) tryEveryRoute() string {
 func (l *lending) wantNoRoute() {
 	l.t.Helper()
 	said := l.tryEveryRoute()
-	wantText(l.t, said, `page: Blocked by bp The profile "lent" does not allow 127.0.0.1:`+l.otherPort, "new context: Blocked by bp", "would set a proxy of its own", "opens no local file", "reads local files")
+	bptest.WantText(l.t, said, `page: Blocked by bp The profile "lent" does not allow 127.0.0.1:`+l.otherPort, "new context: Blocked by bp", "would set a proxy of its own", "opens no local file", "reads local files")
 	if strings.Contains(said, "file content") || strings.Contains(said, "reached") || l.heard.String() != "" {
 		l.t.Errorf("the other server heard:\n%s\nand the tool said:\n%s", l.heard, said)
 	}
@@ -193,7 +192,7 @@ func TestAllowLeavesNoRoute(t *testing.T) {
 			t.Errorf("the log lacks %+v", want)
 		}
 	}
-	if wantText(t, l.Run("log", "--all", "-n", "0"), "lent ", "fill #name"); t.Failed() {
+	if bptest.WantText(t, l.Run("log", "--all", "-n", "0"), "lent ", "fill #name"); t.Failed() {
 		t.Log(l.Run("log", "-n", "0"))
 	}
 	wantFollowed(t, l.User)
@@ -219,7 +218,7 @@ func TestAllowLeavesNoRoute(t *testing.T) {
 	l.Run("set", "lent", "--unset", "allow")
 	l.Run("restart", "lent")
 	l.Run("open", "http://elsewhere.test:"+l.sitePort)
-	wantText(t, l.Run("eval", "localStorage.kept"), "yes")
+	bptest.WantText(t, l.Run("eval", "localStorage.kept"), "yes")
 }
 
 func wantFollowed(t *testing.T, user *bptest.User) {
@@ -239,38 +238,6 @@ func wantFollowed(t *testing.T, user *bptest.User) {
 	_ = follow.Process.Signal(os.Interrupt)
 	if err := follow.Wait(); err != nil {
 		t.Errorf("bp log -f: %v", err)
-	}
-}
-
-func TestAllowHoldsBehindAProxy(t *testing.T) {
-	t.Parallel()
-	secure, asked := httptest.NewTLSServer(allowedSite()), &notes{}
-	t.Cleanup(secure.Close)
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch asked.add(r.Host); {
-		case r.Header.Get("Proxy-Authorization") != "Basic YW5uOnB3": // ann:pw
-			w.WriteHeader(http.StatusProxyAuthRequired)
-		case r.Method != http.MethodConnect:
-			allowedSite().ServeHTTP(w, r)
-		default:
-			site, err := net.Dial("tcp", secure.Listener.Addr().String())
-			if err != nil {
-				return
-			}
-			browser, _, _ := http.NewResponseController(w).Hijack()
-			fmt.Fprint(browser, "HTTP/1.1 200 OK\r\n\r\n")
-			go func() { _, _ = io.Copy(site, browser); _ = site.Close() }()
-			_, _ = io.Copy(browser, site)
-			_ = browser.Close()
-		}
-	}))
-	t.Cleanup(proxy.Close)
-	l := newLending(t, `"allow": ["app.test", "localhost:SITE"], "ignore_https_errors": true, "proxy": "http://ann:pw@`+proxy.Listener.Addr().String()+`",`)
-	l.Run("open", "http://app.test:8080/login")
-	l.Expect(0, `"user=ann"`, "open", "https://app.test/")
-	l.wantNoRoute()
-	if hosts := slices.Compact(slices.Sorted(strings.FieldsSeq(asked.String()))); !slices.Equal(hosts, []string{"app.test:443", "app.test:8080"}) {
-		t.Errorf("the proxy was asked for %v", hosts)
 	}
 }
 

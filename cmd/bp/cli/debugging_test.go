@@ -48,18 +48,6 @@ func faultyApp(t *testing.T) (address string, release func()) {
 	return server.URL, func() { close(released) }
 }
 
-func wantText(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, part := range wanted {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is missing from:\n%s", part, text)
-		}
-	}
-	if strings.Contains(text, "hunter2") || strings.Contains(text, "\x1b") {
-		t.Errorf("a secret or an escape sequence is in:\n%q", text)
-	}
-}
-
 // awaitReport looks in a command's report and then in later ones, which get what a busy machine was too slow for.
 func awaitReport(t *testing.T, user *bptest.User, first bptest.Result, wanted string) {
 	t.Helper()
@@ -79,7 +67,7 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 
 	t.Log("the error at load")
 	user.Expect(0, `uncaught error: "ReferenceError: settings is not defined" at `+app+"/:5", "open", app)
-	wantText(t, user.Run("console"), `\x1b[2Jstarted {"page": 1}`, "settings is not defined")
+	bptest.WantText(t, user.Run("console"), `\x1b[2Jstarted {"page": 1}`, "settings is not defined")
 	errors := bptest.JSON[[]monitor.Message](user, "console", "--errors", "--clear")
 	if !slices.ContainsFunc(errors, func(m monitor.Message) bool { return m.Line == 5 && m.URL == app+"/" && m.Level == "error" }) {
 		t.Errorf("the errors are %v", errors)
@@ -89,7 +77,7 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 	}
 
 	t.Log("the slow request")
-	wantText(t, user.Run("network", "--filter", "/api/"), "pending", "/api/report")
+	bptest.WantText(t, user.Run("network", "--filter", "/api/"), "pending", "/api/report")
 	user.Expect(1, "did not go idle", "wait", "--idle", "--timeout", "1s")
 	release()
 	user.Expect(0, "idle network", "wait", "--idle", "--selector", "#save")
@@ -101,7 +89,7 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 	awaitReport(t, user, user.Expect(0, "", "click", "-q", "#save"), "request failed: POST "+app+"/api/save: HTTP 500")
 	user.Run("wait", "--idle")
 	id := bptest.JSON[[]monitor.Request](user, "network", "--failed", "--filter", "save")[0].ID
-	wantText(t, user.Run("network", id), "cookie: sid=***", "no database")
+	bptest.WantText(t, user.Run("network", id), "cookie: sid=***", "no database")
 	if revealed := bptest.JSON[monitor.Detail](user, "network", id, "--reveal"); revealed.RequestHeaders["cookie"] != "sid=hunter2" || revealed.Body != "no database\n" {
 		t.Errorf("revealed %+v", revealed)
 	}
@@ -111,20 +99,20 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 	user.Run("mock", "*/api/save", "--file", "ok.json")
 	user.Run("click", "#save")
 	user.Run("wait", "--text", "stored")
-	wantText(t, user.Run("mock"), "*/api/save", "hits: 1")
+	bptest.WantText(t, user.Run("mock"), "*/api/save", "hits: 1")
 	user.Expect(0, "mocks ended: 1", "mock", "--clear")
 
 	t.Log("the layout on a phone")
 	const overflow = "document.documentElement.scrollWidth > innerWidth"
-	wantText(t, user.Run("eval", overflow), "false")
+	bptest.WantText(t, user.Run("eval", overflow), "false")
 	user.Run("emulate", "--device", "iPhone 15")
 	user.Run("reload")
 	user.Run("screenshot", "--full-page", "phone.png")
-	wantText(t, user.Run("eval", "[innerWidth, "+overflow+"].join()"), "393,true")
+	bptest.WantText(t, user.Run("eval", "[innerWidth, "+overflow+"].join()"), "393,true")
 	user.Run("click", "#save")
 	user.Run("wait", "--text", "no database")
 	user.Run("emulate", "--reset")
-	wantText(t, user.Run("eval", overflow), "false")
+	bptest.WantText(t, user.Run("eval", overflow), "false")
 
 	t.Log("a permission and a password")
 	awaitReport(t, user, user.Expect(0, "", "click", "#paste"), "`bp grant clipboard-read`")
@@ -136,7 +124,7 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 		open := user.Command("open", app+"/staff", "--auth", "ann")
 		open.Stdin = strings.NewReader(password + "\n")
 		said, err := open.CombinedOutput()
-		if wantText(t, string(said)); (err == nil) != (password == "hunter2") {
+		if bptest.WantText(t, string(said)); (err == nil) != (password == "hunter2") {
 			t.Errorf("with the password %s: %v\n%s", password, err, said)
 		}
 	}
@@ -145,8 +133,8 @@ func TestAFaultyPageIsDiagnosed(t *testing.T) {
 	user.Run("cookies", "set", "theme", "dark")
 	user.Run("cookies", "set", "kept", "1", "--site", "other.test", "--expires-in", "1h")
 	user.Expect(1, "refused the cookie", "cookies", "set", "__Host-id", "1")
-	wantText(t, user.Run("cookies")+user.Run("cookies", "--json"), "sid", "http-only", `"http_only":true`, "other.test")
-	wantText(t, user.Run("eval", "document.cookie"), "theme=dark")
+	bptest.WantText(t, user.Run("cookies")+user.Run("cookies", "--json"), "sid", "http-only", `"http_only":true`, "other.test")
+	bptest.WantText(t, user.Run("eval", "document.cookie"), "theme=dark")
 	if listed := bptest.JSON[[]struct{ Name, Value string }](user, "cookies", "--site", "127.0.0.1", "--reveal"); fmt.Sprint(listed) != "[{sid hunter2} {theme dark}]" {
 		t.Errorf("the cookies are %v", listed)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,8 @@ func newKeeperCmd(a *app) *cobra.Command {
 		Hidden: true,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the command that waits for its report may have been killed
+			// A keeper mostly passes small messages from one goroutine to the next. With more threads, each such step would wake another.
+			runtime.GOMAXPROCS(1)
 			return keeper.Run(cmd.Context(), thisProgram(), a.stdin, a.stdout, a.stderr)
 		},
 	}

@@ -29,7 +29,9 @@ func newStopCmd(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(stopped) == 0 {
+			if len(stopped) == 0 && all {
+				a.noticef("Nothing to stop: no browser that bp started was running.")
+			} else if len(stopped) == 0 {
 				a.noticef("Nothing to stop: no such browser was running.")
 			}
 			return a.result(map[string][]string{"stopped": append([]string{}, stopped...)}, "")

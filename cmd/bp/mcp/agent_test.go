@@ -37,7 +37,7 @@ func newUser(t *testing.T) *user {
 	t.Helper()
 	u := &user{User: bptest.New(t, ""), google: signintest.NewGoogle(t), site: signintest.NewSite(t)}
 	u.User, u.work = u.With("SSH_CONNECTION="), filepath.Join(u.Dir, "work")
-	check(t, os.Mkdir(u.work, 0o700))
+	bptest.Check(t, os.Mkdir(u.work, 0o700))
 	u.configure("")
 	serveShop(u.site)
 	return u
@@ -81,13 +81,6 @@ func serveShop(site *signintest.Site) {
 	})
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // agent is a client of a real `bp mcp`.
 type agent struct {
 	t    *testing.T
@@ -108,7 +101,7 @@ func (u *user) goAgent(t *testing.T, roots []*sdk.Root, flags ...string) *agent 
 	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
 	client.AddRoots(roots...) //nolint:staticcheck // as above
 	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: cmd, TerminateDuration: browsertest.Patience}, nil)
-	check(t, err)
+	bptest.Check(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return &agent{t: t, send: session.CallTool, session: session}
 }
@@ -125,12 +118,12 @@ func (u *user) typeScriptAgent(t *testing.T, root string, server ...string) *age
 	cmd.Env = append(cmd.Env, u.Env...)
 	input, _ := cmd.StdinPipe()
 	output, _ := cmd.StdoutPipe()
-	check(t, cmd.Start())
+	bptest.Check(t, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Wait() })
 	a := &agent{t: t, client: cmd}
 	replies := json.NewDecoder(bufio.NewReader(output))
 	var pid int
-	check(t, replies.Decode(&pid))
+	bptest.Check(t, replies.Decode(&pid))
 	a.server, _ = process.Identify(pid)
 	// The server outlives its client for a moment, in which it still writes to the home.
 	t.Cleanup(func() { a.server.Wait(context.Background(), browsertest.Patience) })
@@ -162,7 +155,7 @@ func (a *agent) try(tool string, arguments args) (*sdk.CallToolResult, string) {
 		arguments = args{}
 	}
 	result, err := a.send(a.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
-	check(a.t, err)
+	bptest.Check(a.t, err)
 	text := result.Content[0].(*sdk.TextContent).Text
 	if !regexp.MustCompile(`^\[(profile \S+|no profile)\]\n`).MatchString(text) {
 		a.t.Errorf("the reply of %s names no profile:\n%s", tool, text)

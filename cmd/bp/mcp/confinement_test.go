@@ -14,6 +14,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
 	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/looker/lookertest"
@@ -42,14 +43,14 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 		}
 		fmt.Fprintf(w, "<html><title>%s</title>%[1]s", marker)
 	}))
-	check(t, decoy.Listener.Close())
+	bptest.Check(t, decoy.Listener.Close())
 	var err error
 	decoy.Listener, err = net.Listen("tcp", u.Expand("127.0.0.1:$PORT2"))
-	check(t, err)
+	bptest.Check(t, err)
 	decoy.Start()
 	defer decoy.Close()
 	forbidden, secret := decoy.URL+"/reporting/x", filepath.Join(u.Dir, "secret.html")
-	check(t, os.WriteFile(secret, []byte("<title>"+marker+"</title>"+marker), 0o600))
+	bptest.Check(t, os.WriteFile(secret, []byte("<title>"+marker+"</title>"+marker), 0o600))
 	u.site.Mux.Handle("/reporting/bounce", http.RedirectHandler(forbidden, http.StatusFound))
 	bounce := u.url("/reporting/bounce")
 	u.site.Page("/doors", fmt.Sprintf(`<title>Doors</title><a id="link" href="%s">link</a> <a id="popup" href="%[1]s" target="_blank">popup</a>
@@ -152,7 +153,7 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 	route("PortsThatNoConfigNames", func(a *agent) {
 		view := u.Command("view", "-p", "work", "--port", "$PORT_VIEW")
 		printed, _ := view.StdoutPipe()
-		check(a.t, view.Start())
+		bptest.Check(a.t, view.Start())
 		defer func() { _, _ = view.Process.Kill(), view.Wait() }()
 		link, _ := bufio.NewReader(printed).ReadString('\n')
 		a.fails("navigate", args{"url": link}, "belongs to bp")
@@ -173,7 +174,7 @@ func TestNoRouteLeadsToAForbiddenAddress(t *testing.T) {
 				`net.createServer(near => near.on("error", () => {}).pipe(net.connect($PORT, "127.0.0.1").on("error", () => {})).pipe(near)).listen(+process.argv[1], "127.0.0.1")`))
 		u.Run("version", "-p", "far")
 		port, err := os.ReadFile(filepath.Join(u.Dir, "tunnel-port"))
-		check(a.t, err)
+		bptest.Check(a.t, err)
 		a.fails("navigate", args{"url": "127.0.0.1:" + string(port) + "/json"}, "belongs to bp")
 	})
 	route("TheUsersOwnTabs", func(a *agent) {
@@ -214,11 +215,11 @@ func TestFilesStayInTheirFolders(t *testing.T) {
 	outside, root := filepath.Join(u.Dir, "work-outside"), filepath.Join(u.Dir, "a root")
 	for _, file := range []string{"work-outside/secret", "a root/shared", "work/.env", "work/logins/Cookies", "work/chrome/Local State", "work/plain"} {
 		path := filepath.Join(u.Dir, file)
-		check(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		check(t, os.WriteFile(path, []byte(filepath.Base(file)), 0o600))
+		bptest.Check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		bptest.Check(t, os.WriteFile(path, []byte(filepath.Base(file)), 0o600))
 	}
 	for link, target := range map[string]string{"to-file": outside + "/secret", "to-folder": outside, "to-nothing": outside + "/new", "looker-Sales-0b5e55ed": outside, "to-plain": "plain"} {
-		check(t, os.Symlink(target, filepath.Join(u.work, link)))
+		bptest.Check(t, os.Symlink(target, filepath.Join(u.work, link)))
 	}
 	report := lookertest.NewServer(lookertest.Report{Name: "Sales", Sources: []lookertest.Source{lookertest.Sales(3)}})
 	defer report.Close()

@@ -146,7 +146,7 @@ func TestL11_AKilledClientLeavesNoServer(t *testing.T) {
 			}()
 			<-begun
 		}
-		check(t, a.client.Process.Kill())
+		bptest.Check(t, a.client.Process.Kill())
 		browsertest.Eventually(t, "the server's end", func() bool { return !a.server.Alive() })
 		if now := bptest.JSON[status](u.User, "status"); round == 0 {
 			first = now

@@ -14,13 +14,13 @@ func TestOnlyCodexIsWarnedOfItsTimeLimit(t *testing.T) {
 		server := bptest.New(t, "").Command("mcp")
 		in, _ := server.StdinPipe()
 		out, _ := server.StdoutPipe()
-		check(t, server.Start())
+		bptest.Check(t, server.Start())
 		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":%q,"version":"1"}}}`+"\n", client)
 		greeting, err := bufio.NewReader(out).ReadString('\n')
 		if err != nil || strings.Contains(greeting, "tool_timeout_sec") != warned {
 			t.Errorf("%s got %s (%v)", client, greeting, err)
 		}
-		check(t, in.Close())
-		check(t, server.Wait())
+		bptest.Check(t, in.Close())
+		bptest.Check(t, server.Wait())
 	}
 }

@@ -29,7 +29,7 @@ func TestK3_EndedConnectionsLeaveFiveTabs(t *testing.T) {
 	for i := range count {
 		a := u.goAgent(t, nil)
 		a.does("navigate", args{"url": u.url(fmt.Sprint("/counter?", i))})
-		check(t, a.session.Close())
+		bptest.Check(t, a.session.Close())
 	}
 	var left []string
 	for _, tab := range bptest.JSON[[]switchboard.Tab](u.User, "tabs") {
@@ -49,7 +49,7 @@ func TestRepliesSpeakOfTools(t *testing.T) {
 	u.site.Page("/silent", `<title>Silent</title><form action="/never"><input id="q" aria-label="Query"></form>
 		<input id="file" type="file" onchange="confirm('Send it?')">`)
 	u.site.Mux.HandleFunc("/never", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	check(t, os.WriteFile(u.work+"/a.txt", nil, 0o600))
+	bptest.Check(t, os.WriteFile(u.work+"/a.txt", nil, 0o600))
 	a := u.goAgent(t, nil, "--profile", "work")
 	a.does("navigate", args{"url": u.url("/silent")})
 

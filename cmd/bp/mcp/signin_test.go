@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
 	"bp/switchboard/liveview/liveviewtest"
 	"bp/switchboard/looker/lookertest"
@@ -48,7 +49,7 @@ func TestSignInIsHandedToThePerson(t *testing.T) {
 	a.does("login_begin", args{"url": u.url("/counter")})
 	tab = signintest.TabAt(t, u.browser(), u.url("/counter"))
 	liveviewtest.WaitFor(t, u.browser(), tab, `document.title === "Counter" && (document.cookie = "late=1; max-age=3600") && document.cookie`)
-	check(t, a.client.Process.Kill())
+	bptest.Check(t, a.client.Process.Kill())
 	browsertest.Eventually(t, "the server's end", func() bool { return !a.server.Alive() })
 	browser := u.Start("work").Instance.Process
 	browsertest.KillTree(browser.PID) // or a helper would save the cookie by itself
@@ -65,7 +66,7 @@ func TestSignInInAWindow(t *testing.T) {
 	a.does("login_begin", home, "browser window")
 	tab := signintest.TabAt(t, u.browser(), u.site.Provider+"/login")
 	u.site.SignIn(t, u.browser())
-	check(t, u.browser().CloseTabs(t.Context(), tab))
+	bptest.Check(t, u.browser().CloseTabs(t.Context(), tab))
 	a.does("login_finish", args{"wait": 600}, "cookies are on disk")
 	a.does("browser_status", nil, "running, headless")
 	a.does("navigate", home, "Welcome, Ada")

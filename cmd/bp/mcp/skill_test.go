@@ -31,7 +31,7 @@ func TestEverythingInTheSkillRuns(t *testing.T) {
 		a := u.typeScriptAgent(t, "")
 		for _, call := range shown(u, `(\w+) (\{[^`+"`"+`]*\})`) {
 			var arguments args
-			check(t, json.Unmarshal([]byte(call[2]), &arguments))
+			bptest.Check(t, json.Unmarshal([]byte(call[2]), &arguments))
 			a.does(call[1], arguments)
 		}
 		expectFile(t, filepath.Join(u.work, "orders.csv"), "1042")
@@ -67,7 +67,7 @@ func TestSkillInstalls(t *testing.T) {
 	path := filepath.Join(u.Dir, ".claude", "skills", "bp", "SKILL.md")
 	u.Run("skill", "--install")
 	expectFile(t, path, mcp.Skill)
-	check(t, os.WriteFile(path, []byte("edited"), 0o600))
+	bptest.Check(t, os.WriteFile(path, []byte("edited"), 0o600))
 	u.Expect(0, path+".old", "skill", "--install")
 	expectFile(t, path, mcp.Skill)
 	expectFile(t, path+".old", "edited")

@@ -17,13 +17,14 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"bp/cmd/bp/bptest"
 	"bp/devtools/browsertest"
 )
 
 func TestToolList(t *testing.T) {
 	a := newUser(t).goAgent(t, nil)
 	listed, err := a.session.ListTools(t.Context(), nil)
-	check(t, err)
+	bptest.Check(t, err)
 	if encoded, _ := json.Marshal(listed.Tools); len(encoded) > 12_000 {
 		t.Errorf("the tool list has %d bytes", len(encoded))
 	}
@@ -189,7 +190,7 @@ func TestP11_HugePageIsBounded(t *testing.T) {
 	}
 	picture := result.Content[1].(*sdk.ImageContent)
 	size, format, err := image.DecodeConfig(bytes.NewReader(picture.Data))
-	if check(t, err); max(size.Width, size.Height) > 2000 || size.Height < 1000 || picture.MIMEType != "image/"+format {
+	if bptest.Check(t, err); max(size.Width, size.Height) > 2000 || size.Height < 1000 || picture.MIMEType != "image/"+format {
 		t.Errorf("the picture is a %dx%d %s, given as %s", size.Width, size.Height, format, picture.MIMEType)
 	}
 }
