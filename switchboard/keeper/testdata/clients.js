@@ -20,6 +20,9 @@ async function callMCP(args, name, toolArguments) {
   return reply.includes(toolArguments.url) && reply.includes("the site") ? "the site" : reply;
 }
 
+/** Playwright MCP reads the title of every tab, and fails if one closes just then. */
+const atTheEnd = [];
+
 const clients = {
   async playwright(address) {
     const browser = await chromium.connectOverCDP(address, { timeout: 120_000 });
@@ -34,8 +37,7 @@ const clients = {
     const page = await (await browser.createBrowserContext()).newPage();
     await page.goto(site);
     const title = await page.title();
-    await page.browserContext().close();
-    await browser.disconnect();
+    atTheEnd.push(() => page.browserContext().close().then(() => browser.disconnect()));
     return title;
   },
   async "chrome-remote-interface"(address) {
@@ -53,7 +55,8 @@ const clients = {
   "chrome-devtools-mcp": (address) =>
     callMCP([installed(".bin/chrome-devtools-mcp"), "--no-usage-statistics", "--no-performance-crux", "--browser-url", address], "new_page", { url: site + "/devtools-mcp", timeout: 120_000 }),
   async "agent-browser"(address) {
-    const run = (...args) => promisify(execFile)(process.execPath, [installed(".bin/agent-browser"), "--cdp", new URL(address).port, ...args]);
+    // Without --pin-tab, it moves to each tab that another client opens.
+    const run = (...args) => promisify(execFile)(process.execPath, [installed(".bin/agent-browser"), "--pin-tab", "--cdp", new URL(address).port, ...args]);
     try {
       await run("tab", "new", site);
       await run("wait", "input");
@@ -81,4 +84,6 @@ async function report(name) {
   console.log(`${name}: ${titles.join(", ")}`);
 }
 
-Promise.all(Object.keys(clients).map(report)).then(() => process.exit(0));
+Promise.all(Object.keys(clients).map(report))
+  .then(() => Promise.all(atTheEnd.map((finish) => finish())))
+  .then(() => process.exit(0));
