@@ -43,7 +43,8 @@ cross:
 
 # PARTS narrows it, as in: make drill PARTS='kills fuzz'
 PARTS ?= kills disk user agents upgrade others race fuzz
-FUZZTIME ?= 5s
+# A count of inputs, since Go's fuzzer sometimes reports the end of a length of time as a failure.
+FUZZTIME ?= 20000x
 DRILL = go test -tags drill -count=1 -timeout 60m -v
 drill:
 	@.ci/setup test

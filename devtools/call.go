@@ -90,7 +90,7 @@ func (p *Pending) Wait(result any) error {
 
 func (p *Pending) givenUp(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("the browser did not reply to %s in time: %w", p.method, err)
+		return fault.Because(err, "the browser did not reply to %s in time", p.method)
 	}
 	return err
 }

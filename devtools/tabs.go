@@ -163,7 +163,7 @@ func (e *Endpoint) CloseTabs(ctx context.Context, ids ...string) error {
 		case <-again.C:
 			_ = e.askToClose(ctx, ids) // the list has the last word
 		case <-ctx.Done():
-			return fmt.Errorf("tab %s is still open; its page may be asking whether to leave: %w", targets[open].ID, ctx.Err())
+			return fault.Because(ctx.Err(), "tab %s is still open; its page may be asking whether to leave", targets[open].ID)
 		}
 	}
 }

@@ -125,7 +125,7 @@ func (e *Endpoint) stepFailed(step string, err error) error {
 	case errors.Is(err, ErrNoListener):
 		return fault.NoBrowser.Errorf("%s: %w", e, err)
 	case isNetErr && netErr.Timeout():
-		return fault.NoBrowser.Errorf("%s did not answer %s in time: %w", e, step, context.DeadlineExceeded)
+		return fault.NoBrowser.Wrap(fault.Because(context.DeadlineExceeded, "%s did not answer %s in time", e, step))
 	default:
 		return fault.NoBrowser.Errorf("%s: %s failed: %w", e, step, err)
 	}

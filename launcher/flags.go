@@ -35,7 +35,7 @@ var defaultHeadlessWindow = Size{Width: 1280, Height: 900}
 // CheckArg refuses a browser flag that would undo what bp promises.
 func CheckArg(arg string) error {
 	if !strings.HasPrefix(arg, "-") || strings.Trim(arg, "-") == "" {
-		return fmt.Errorf(`%q is not a flag; write each as one string, such as "--lang=de"`, arg)
+		return fmt.Errorf(`%q is not a flag; write each as one string, such as "--accept-lang=de"`, arg)
 	}
 	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 	var member string

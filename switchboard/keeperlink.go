@@ -60,7 +60,7 @@ func (k KeeperLink) askAt(ctx context.Context, keeper control.File, path string,
 	case isKeeperGone(err):
 		return fault.NoBrowser.Errorf("profile %q: %w", k.profile.Name, err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return fault.NoBrowser.Errorf("profile %q did not answer in time: %w", k.profile.Name, err)
+		return fault.NoBrowser.Wrap(fault.Because(err, "profile %q did not answer in time", k.profile.Name))
 	}
 	return err
 }

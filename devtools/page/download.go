@@ -26,7 +26,8 @@ type Download struct {
 
 func (a Download) perform(r *run) error {
 	if r.options.Remote {
-		return fault.Advise(fault.Usage.Errorf("the file would be saved on the browser's machine, so nothing was clicked"), "use %s and fetch it from there", fault.Run("click"))
+		return fault.Advise(fault.Usage.Errorf("bp did not start this browser and cannot collect its downloads, so nothing was clicked"),
+			"%s saves the file in the download folder on the browser's machine", fault.Run("click"))
 	}
 	if r.options.NoDownloads {
 		return fault.Usage.Errorf(`the headless shell saves no downloads, so nothing was clicked; use a profile with another "browser"`)

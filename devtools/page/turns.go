@@ -2,8 +2,9 @@ package page
 
 import (
 	"context"
-	"fmt"
 	"time"
+
+	"bp/internal/fault"
 )
 
 // turnPatience is how long a call waits for an earlier one before it works beside it.
@@ -22,7 +23,7 @@ func (t *Tab) takeTurn(ctx context.Context) (free *Tab, done func(), err error) 
 		case t.turn <- struct{}{}:
 			return t, func() { <-t.turn }, nil
 		case <-ctx.Done():
-			return nil, nil, fmt.Errorf("an earlier call is still at work in this tab: %w", ctx.Err())
+			return nil, nil, fault.Because(ctx.Err(), "an earlier call is still at work in this tab")
 		case <-patience.C:
 			if t.mayOverlap(ctx) {
 				return t.attachAgain(ctx)

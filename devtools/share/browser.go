@@ -139,7 +139,7 @@ func (b *Browser) Connect(ctx context.Context, targetID string) (*Client, error)
 	case got := <-attached:
 		return got.client, got.err
 	case <-ctx.Done():
-		return nil, fault.NoBrowser.Errorf("the browser did not open a session in time: %w", ctx.Err())
+		return nil, fault.NoBrowser.Wrap(fault.Because(ctx.Err(), "the browser did not open a session in time"))
 	}
 }
 

@@ -38,6 +38,18 @@ func (k Kind) Wrap(err error) error {
 	return kindError{err, k}
 }
 
+type wordedError struct {
+	error
+	cause error
+}
+
+func (e wordedError) Unwrap() error { return e.cause }
+
+// Because is fmt.Errorf with a cause whose own words would tell a reader nothing, such as those of an ended context.
+func Because(cause error, format string, args ...any) error {
+	return wordedError{fmt.Errorf(format, args...), cause}
+}
+
 // KindOf returns the outermost kind that err was given, or Failed.
 func KindOf(err error) Kind {
 	if found, ok := errors.AsType[kindError](err); ok {

@@ -1,6 +1,7 @@
 package fault_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"testing"
@@ -41,5 +42,13 @@ func TestRemediesSurviveWrappingAndJSON(t *testing.T) {
 func TestNoErrorStaysNone(t *testing.T) {
 	if err := fault.ToWire(fault.Advise(nil, "%s", fault.Run("tabs"))).Err(); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestACauseIsKeptAndNotSpelledOut(t *testing.T) {
+	t.Parallel()
+	err := fault.Because(context.DeadlineExceeded, "%s did not answer in time", "work")
+	if err.Error() != "work did not answer in time" || !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %q", err)
 	}
 }

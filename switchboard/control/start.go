@@ -53,7 +53,7 @@ func Ensure(ctx context.Context, program string, spec Spec, pipe *launcher.Pipe)
 		return file, false, nil
 	}
 	if ctx.Err() != nil {
-		return file, false, fmt.Errorf("its keeper did not answer in time: %w", ctx.Err())
+		return file, false, fault.Because(ctx.Err(), "its keeper did not answer in time")
 	}
 	if _, err := d.End(ctx); err != nil { // one that keeps another browser, or is on its way out
 		return file, false, err
@@ -121,7 +121,7 @@ func start(ctx context.Context, program string, spec Spec, pipe *launcher.Pipe) 
 	case err := <-reported:
 		return err
 	case <-ctx.Done():
-		return fmt.Errorf("it has not answered its keeper in time: %w", ctx.Err())
+		return fault.Because(ctx.Err(), "it has not answered its keeper in time")
 	}
 }
 

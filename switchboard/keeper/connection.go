@@ -11,6 +11,7 @@ import (
 	"bp/devtools"
 	"bp/devtools/relay"
 	"bp/devtools/share"
+	"bp/internal/fault"
 	"bp/launcher"
 	"bp/switchboard"
 )
@@ -63,7 +64,7 @@ func (k *Keeper) connect(ctx context.Context) (*connection, error) {
 		conn, _ := dialed.Val.(*connection)
 		return conn, dialed.Err
 	case <-ctx.Done():
-		return nil, k.errorf("has not answered its keeper yet: %w", ctx.Err())
+		return nil, k.errorf("%w", fault.Because(ctx.Err(), "has not answered its keeper yet"))
 	}
 }
 

@@ -93,7 +93,7 @@ func (s Server) spawn(ctx context.Context) (*File, error) {
 		select {
 		case <-time.After(time.Millisecond):
 		case <-ctx.Done():
-			return nil, fmt.Errorf("the switchboard has not started yet; see %s: %w", s.LogPath(), ctx.Err())
+			return nil, fault.Because(ctx.Err(), "the switchboard has not started yet; see %s", s.LogPath())
 		case err = <-exited:
 			exited = nil
 		}

@@ -175,7 +175,7 @@ func (s *Session) replaceTab(ctx context.Context, choice Choice, old heldTab) (s
 	case s.registry.choosing <- struct{}{}:
 		defer func() { <-s.registry.choosing }()
 	case <-ctx.Done():
-		return "", fmt.Errorf("another session is still waiting for the browser to give it a tab: %w", ctx.Err())
+		return "", fault.Because(ctx.Err(), "another session is still waiting for the browser to give it a tab")
 	}
 	if held := s.held(); held != old && (choice.Use != Opening || !held.borrowed) {
 		return held.id, nil // another command of this session was quicker

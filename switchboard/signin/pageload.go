@@ -17,6 +17,7 @@ import (
 	"bp/devtools"
 	"bp/devtools/dialogs"
 	"bp/devtools/intercept"
+	"bp/internal/fault"
 )
 
 const (
@@ -145,7 +146,7 @@ func (l *pageLoad) run(ctx context.Context, address string, opts loadOptions) er
 		case <-l.tab.Done():
 			return fmt.Errorf("the tab closed under the check: %w", devtools.ErrConnLost)
 		case <-ctx.Done():
-			return fmt.Errorf("the page did not finish loading in time: %w", ctx.Err())
+			return fault.Because(ctx.Err(), "the page did not finish loading in time")
 		}
 	}
 }

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/signin"
 )
@@ -63,7 +63,7 @@ func (a *app) ask(ctx context.Context, board *switchboard.Board, opts signin.Ask
 		return err
 	}
 	if !done {
-		return fmt.Errorf("nobody pressed Done: %w", ctx.Err())
+		return fault.Because(ctx.Err(), "nobody pressed Done in time; a longer --timeout waits longer")
 	}
 	a.noticef("The person is done. The page may have changed.")
 	return a.result(map[string]bool{"done": true}, "")

@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"bp/internal/fault"
 	"bp/switchboard"
 	"bp/switchboard/doctor"
 )
@@ -32,7 +32,7 @@ The exit code is 1 if there is a problem, and 0 if there are at most warnings.`,
 			defer cancel()
 			findings := doctor.Examine(ctx, paths)
 			if ctx.Err() != nil { // a browser that was given no time to answer is not mute
-				return fmt.Errorf("the checks did not finish; raise --timeout: %w", ctx.Err())
+				return fault.Because(ctx.Err(), "the checks did not finish; raise --timeout")
 			}
 			if err := a.printFindings(findings); err != nil {
 				return err

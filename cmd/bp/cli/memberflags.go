@@ -22,7 +22,7 @@ func addMemberFlags(cmd *cobra.Command) {
 	flags.String("profile-directory", "", "a profile inside the data folder")
 	flags.Bool("headless", false, "always start without a window")
 	flags.Bool("headed", false, "always start with a window")
-	flags.StringArray("args", nil, "a browser flag, as in --args=--lang=de (repeatable)")
+	flags.StringArray("args", nil, "a browser flag, as in --args=--accept-lang=de (repeatable)")
 	flags.StringArray("extensions", nil, "the folder of an unpacked extension (repeatable)")
 	flags.String("viewport", "", "the size of the page, such as 1280x800")
 	flags.String("user-agent", "", "the user agent")
