@@ -90,10 +90,9 @@ func readTable(family uintptr, layout rowLayout) ([]socket, error) {
 		if code == 0 {
 			return parseTCPTable(table, layout)
 		}
-		if err = windows.Errno(code); !errors.Is(err, windows.ERROR_INSUFFICIENT_BUFFER) {
-			break
-		}
-		size += size / 4 // it may grow again meanwhile
+		// A table that grows while it is read can fail in other ways than by being too large, so every error is tried again.
+		err = windows.Errno(code)
+		size += size / 4
 	}
 	return nil, fmt.Errorf("GetExtendedTcpTable: %w", err)
 }
