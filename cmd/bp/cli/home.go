@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -21,5 +22,7 @@ func (a *app) home(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	// The renderer wakes for each frame, and with more threads each waking would rouse another. That is a third of an idle screen's cost.
+	runtime.GOMAXPROCS(1)
 	return tui.Run(cmd.Context(), tui.Options{Paths: paths, Program: thisProgram(), Profile: a.profile, Input: a.stdin, Output: a.stdout})
 }
