@@ -1,13 +1,11 @@
 package launcher
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/pem"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -15,8 +13,6 @@ import (
 
 	"github.com/mafredri/cdp/protocol/extensions"
 	"github.com/mafredri/cdp/protocol/page"
-	"github.com/segmentio/encoding/json"
-	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 
 	"bp/devtools"
@@ -91,8 +87,7 @@ func extensionID(dir string) string {
 		seed, _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().Bytes(seed)
 	}
 	var manifest struct{ Key string }
-	data, _ := os.ReadFile(filepath.Join(dir, "manifest.json"))
-	if data, err := hujson.Standardize(bytes.TrimPrefix(data, []byte("\ufeff"))); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Key != "" {
+	if datadir.ReadSettings(filepath.Join(dir, "manifest.json"), &manifest) == nil && manifest.Key != "" {
 		seed, _ = base64.StdEncoding.DecodeString(manifest.Key)
 		if block, _ := pem.Decode([]byte(manifest.Key)); block != nil {
 			seed = block.Bytes

@@ -1,10 +1,12 @@
 package datadir
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -26,6 +28,9 @@ func FuzzCommandLine(f *testing.F) {
 func FuzzPreferences(f *testing.F) {
 	f.Add([]byte(`{"profile": {"exit_type": "Crashed", "name": "Ada"}, "session": 7, "other": [1e400]}`))
 	f.Add([]byte(`null`))
+	f.Add([]byte(`{"name": "Ada"},`))
+	f.Add([]byte("\ufeff{\"name\": \"Ada\", /* mine */}"))
+	f.Add([]byte("{\"name\": \"Ad\xe9\"}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		profile := t.TempDir()
 		path := filepath.Join(profile, "Preferences")
@@ -37,10 +42,16 @@ func FuzzPreferences(f *testing.F) {
 		}
 		written, _ := os.ReadFile(path)
 		var before, after, section map[string]json.RawMessage
-		if json.Unmarshal(written, &after) != nil || json.Unmarshal(after["profile"], &section) != nil || string(section["exit_type"]) != `"Normal"` {
+		if !utf8.Valid(written) || json.Unmarshal(written, &after) != nil || json.Unmarshal(after["profile"], &section) != nil || string(section["exit_type"]) != `"Normal"` {
 			t.Fatalf("%q became %q", data, written)
 		}
-		_ = json.Unmarshal(data, &before)
+		aside, err := os.ReadFile(path + ".bad")
+		if err == nil && !bytes.Equal(aside, data) {
+			t.Fatalf("%q was set aside as %q", data, aside)
+		}
+		if !utf8.Valid(data) || json.Unmarshal(data, &before) != nil {
+			return
+		}
 		for name := range before {
 			if _, kept := after[name]; !kept {
 				t.Errorf("%q is lost from %q", name, data)

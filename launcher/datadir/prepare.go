@@ -1,7 +1,6 @@
 package datadir
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,9 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/segmentio/encoding/json"
-
-	"bp/internal/atomicfile"
 	"bp/launcher/browsers"
 )
 
@@ -76,15 +72,12 @@ func replace(target, source string, dropAlways bool) error {
 
 func writePreferences(profile, oldDownloadDir, downloadDir string) error {
 	path := filepath.Join(profile, "Preferences")
-	prefs := preferences{sections: map[string]json.RawMessage{}}
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("cannot read the browser's preferences: %w", err)
-	}
-	// The browser sets an unreadable file aside and starts afresh, without the session cookies. So do that first.
-	if len(data) > 0 && (json.Unmarshal(data, &prefs.sections) != nil || prefs.sections == nil) {
-		prefs.sections = map[string]json.RawMessage{}
+	prefs, err := openSettings(path)
+	if errors.Is(err, errDamaged) {
+		// The browser would set such a file aside and start afresh, without what is set below. So do that first.
 		_ = os.Rename(path, path+".bad")
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot read the browser's preferences: %w", err)
 	}
 	// This keeps session cookies, as --restore-last-session does once the file exists.
 	// On macOS and Windows the browser signs the setting, and takes an unsigned one for tampering.
@@ -100,34 +93,5 @@ func writePreferences(profile, oldDownloadDir, downloadDir string) error {
 			prefs.set(section, "default_directory", nil)
 		}
 	}
-	if !prefs.changed {
-		return nil
-	}
-	if data, err = json.Marshal(prefs.sections); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, data)
-}
-
-// preferences leaves every value that it does not set as the browser wrote it.
-type preferences struct {
-	sections map[string]json.RawMessage
-	changed  bool
-}
-
-// set gives a key a value, or removes it for nil.
-func (p *preferences) set(sectionName, key string, value any) {
-	var section map[string]json.RawMessage
-	if json.Unmarshal(p.sections[sectionName], &section) != nil || section == nil {
-		section = map[string]json.RawMessage{}
-	}
-	encoded, _ := json.Marshal(value)
-	if bytes.Equal(section[key], encoded) {
-		return
-	}
-	if section[key] = encoded; value == nil {
-		delete(section, key)
-	}
-	p.sections[sectionName], _ = json.Marshal(section)
-	p.changed = true
+	return prefs.save()
 }

@@ -2,10 +2,7 @@ package datadir
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
-
-	"github.com/segmentio/encoding/json"
 )
 
 // Theme returns the colour of a Chrome profile's theme as #rrggbb, if it is of
@@ -30,8 +27,7 @@ func Theme(dir, profileDirectory string) (color string, isOther bool) {
 			}
 		}
 	}
-	data, _ := os.ReadFile(filepath.Join(dir, profileDirectory, "Preferences"))
-	_ = json.Unmarshal(data, &prefs) // without preferences there is no theme
+	_ = ReadSettings(filepath.Join(dir, profileDirectory, "Preferences"), &prefs) // without preferences there is no theme
 	installed, picked := prefs.Extensions.Theme, prefs.Browser.Theme
 	switch {
 	case installed.System != 0 || picked.Grayscale || picked.Grayscale2:
