@@ -106,6 +106,25 @@ func TestGalleryMUI(t *testing.T) {
 	d.sets(`textbox "Phone"`, "5551234567", "mask", "5551234567")
 }
 
+func TestGalleryListsThatReplaceASelect(t *testing.T) {
+	d := gallery(t, "selects")
+	for _, library := range []string{"select2", "choices", "tom", "bare", "slim"} {
+		one, several := library+"One", library+"Several"
+		// A widget's own list is the target once, and the select that it hides once.
+		d.do(page.Fill{Target: "#" + several + "Box [role=combobox]", Value: "Plum, Pear"})
+		d.appHas(several, "Pear,Plum")
+		d.do(page.Fill{Target: "#" + several, Value: "Fig"})
+		d.appHas(several, "Fig")
+		d.do(page.Fill{Target: "#" + one + "Box [role=combobox]", Value: "Fig"})
+		d.appHas(one, "Fig")
+		d.do(page.Fill{Target: "#" + one, Value: "Pear"})
+		d.holds(`[...`+one+`Box.querySelectorAll("div, span")].some((el) => el.firstChild?.data === "Pear" && el.checkVisibility({visibilityProperty: true}))`, "true")
+		d.appHas(one, "Pear")
+	}
+	d.fails(page.Fill{Target: "#select2Several", Value: "Kiwi"}, `no option "Kiwi".*"Apple", "Pear"`)
+	d.appHas("select2Several", "Fig")
+}
+
 func TestGalleryCodeEditors(t *testing.T) {
 	var long strings.Builder
 	for i := range 300 {

@@ -53,7 +53,7 @@ var worldName = sync.OnceValue(func() string {
 const readingScripts = "dom secrets internals roles generated names editors text tables refs facts rows sightings ownchanges clipping items snapshot lines expose picture unseen"
 
 // actionScripts are the files that act on the page.
-const actionScripts = "aim popups validation guard formats steps fields fill choices boxes slider code dropdown choose given typing upload download scroll actions"
+const actionScripts = "aim popups validation guard formats steps fields fill choices boxes slider code replaced tags dropdown choose given typing upload download scroll actions"
 
 // An element's id cannot shadow a symbol, as it could a global's name.
 const scriptAPI = `self[Symbol.for("bp")]`

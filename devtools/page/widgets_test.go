@@ -150,6 +150,94 @@ func TestDropDownListsThatAreNoSelects(t *testing.T) {
 	d.holds("town.value + chosen.town", "NewYork")
 }
 
+func TestAFieldInsideAComboboxKeepsFreeText(t *testing.T) {
+	d := oneWay(t, site{"/": `<div id=box role=combobox><input id=town><ul id=list role=listbox hidden><li role=option>York</ul></div><script>
+		var chosen = "";
+		town.oninput = () => list.hidden = !"York".startsWith(town.value);
+		list.onclick = () => { list.hidden = true; chosen = town.value = "York" };
+		</script>`})
+	d.do(page.Fill{Target: "#box", Value: "Oslo"})
+	d.holds("town.value + chosen", "Oslo")
+	d.do(page.Fill{Target: "#town", Value: "York"})
+	d.holds("town.value + chosen", "YorkYork")
+}
+
+// tagsPage is a list of several choices that shows each as a tag. As in many libraries, it offers only what is not yet chosen.
+const tagsPage = `<div><span id=tags></span><input id=basket role=combobox aria-controls=list aria-expanded=false></div>
+	<ul id=list role=listbox aria-multiselectable=true hidden></ul><script>
+	var chosen = [], delay = 0, markup = "$<button>×</button>";
+	const make = (name, members) => Object.assign(document.createElement(name), members);
+	function keep(labels) {
+		chosen = labels;
+		tags.replaceChildren(...chosen.map((label) => make("span", {innerHTML: markup.replace("$", label), onclick(e) {
+			if (e.target.closest("button")) keep(chosen.filter((other) => other !== label));
+		}})));
+	}
+	function expand(open) {
+		basket.ariaExpanded = open;
+		list.hidden = !open;
+		list.replaceChildren();
+	}
+	function offer() {
+		const labels = ["Apple", "Pear", "Plum"].filter((label) => !chosen.includes(label) && label.includes(basket.value));
+		list.replaceChildren(...labels.map((label) => make("li", {role: "option", textContent: label, onclick() {
+			keep([...chosen, label]);
+			basket.value = "";
+			expand(false);
+		}})));
+	}
+	basket.onclick = basket.oninput = () => { expand(true); setTimeout(offer, basket.value ? 0 : delay) };
+	basket.onkeydown = (e) => e.key === "Escape" && expand(false);
+	</script>`
+
+func TestAChoiceThatOnlyItsTagCanRemove(t *testing.T) {
+	d := oneWay(t, site{"/": tagsPage})
+	for _, markup := range []string{
+		"<span>$</span><button>×</button>", "$<button>×</button>", "<button>×</button>$", "$ <button>Remove</button>", "$<button aria-label=Remove></button>",
+	} {
+		d.js(fmt.Sprintf(`markup = %q; keep(["Apple", "Plum"])`, markup))
+		d.do(page.Fill{Target: "#basket", Value: "Plum, Pear"})
+		if got := d.js("chosen.join()"); got != "Plum,Pear" {
+			t.Errorf("with tags like %s, the list has %s", markup, got)
+		}
+	}
+}
+
+func TestSeveralChoicesFromAListThatLoadsLate(t *testing.T) {
+	d := oneWay(t, site{"/": tagsPage})
+	d.js(`delay = 500`)
+	d.do(page.Fill{Target: "#basket", Value: "Pear, Apple"})
+	d.holds("chosen.join()", "Pear,Apple")
+}
+
+func TestAListWhoseFieldIsReadOnlyOrASpeck(t *testing.T) {
+	d := oneWay(t, site{"/": `<p><input id=size role=combobox aria-readonly=true aria-controls=list></p>
+		<p><span id=box style="position:relative;display:inline-block;width:200px;height:30px"><span id=shown>Choose</span>
+		<input id=speck role=combobox readonly aria-controls=list style="position:absolute;left:-999px;width:1px;height:1px;padding:0;border:0"></span></p>
+		<ul id=list role=listbox hidden><li role=option>Small<li role=option>Large</ul><script>
+		function offer(take) {
+			list.hidden = false;
+			list.onclick = (e) => { list.hidden = true; take(e.target.textContent) };
+		}
+		size.onclick = () => offer((label) => size.value = label);
+		box.onclick = () => offer((label) => shown.textContent = label);
+		</script>`})
+	d.do(page.Fill{Target: "#size", Value: "Large"})
+	d.do(page.Fill{Target: "#speck", Value: "Small"})
+	d.holds("size.value + shown.textContent", "LargeSmall")
+}
+
+func TestANumberThatIsTakenWhenTheFocusLeaves(t *testing.T) {
+	d := oneWay(t, site{"/": `<input id=spin role=spinbutton><input id=plain inputmode=decimal aria-roledescription="Number field"><script>
+		var taken = {};
+		spin.onblur = plain.onblur = (e) => taken[e.target.id] = e.target.value;
+		</script>`})
+	for _, id := range []string{"spin", "plain"} {
+		d.do(page.Fill{Target: "#" + id, Value: "42"})
+		d.holds("taken."+id+" + ' in ' + document.activeElement.id", "42 in "+id)
+	}
+}
+
 func TestTypeAndPaste(t *testing.T) {
 	d := oneWay(t, site{"/": `<input id=mail type=email value=ann onpaste="log(event.isTrusted + ':' + event.clipboardData.getData('text'))">
 		<div id=rich contenteditable>one</div><input id=short maxlength=2><input id=fixed readonly><input id=secret type=password><input id=whole oninput="value = value.replace('.', '')">

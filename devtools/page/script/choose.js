@@ -5,10 +5,15 @@ function planDropDown(field, request) {
   const list = new DropDown(field, request);
   const isMenu = roleOf(field) === "button" && /^(true|menu)$/.test(field.getAttribute("aria-haspopup") ?? "");
   /** @type {Filling} */
-  const filling = { field, input: "steps", readOnce: isMenu, holds: () => false, shown: () => list.shownTexts()[0] ?? "" };
+  const filling = { field, input: "steps", readOnce: isMenu, holds: () => false, shown };
   /** The labels of the options that are wanted. @type {string[]} */
   const labels = [];
   let isFreeText = false;
+
+  function shown() {
+    const choices = list.shownChoices();
+    return choices.length && choices.every((text) => labels.includes(text)) ? choices.join(", ") : (list.shownTexts()[0] ?? "");
+  }
 
   /** A text in the field itself may only have been typed there. @param {string} wanted */
   const hasAlready = (wanted) => !isMenu && list.shows(wanted) && !(acceptsTyping(field) && isSameLabel(field.value, wanted));
@@ -20,7 +25,9 @@ function planDropDown(field, request) {
     if (parts.length < 2 || request.submit) return [yield* choose(whole)];
     yield* list.open();
     await list.awaitOptions();
-    if (list.find(whole) || !(list.allowsSeveral() || list.find(parts[0]))) {
+    // A list that unfolds shows its first rows before the rest.
+    await until(() => list.find(whole) || list.find(parts[0]) || list.shows(parts[0]), 300);
+    if (list.find(whole) || !(list.allowsSeveral() || list.find(parts[0]) || list.shows(parts[0]))) {
       try {
         return [yield* choose(whole)];
       } catch (refusal) {
@@ -74,12 +81,16 @@ function planDropDown(field, request) {
   async function* dropOthers() {
     const others = () => list.shownChoices().filter((text) => !labels.some((label) => label.toLowerCase().split(", ").includes(text.toLowerCase()) || isSameLabel(label, text)));
     const otherOptions = () => others().filter((text) => list.labels.has(text));
+    // A tag may fade out. Until it has, it would be taken for a choice that is still there.
+    const awaitGone = (/** @type {string} */ label) => until(() => !others().includes(label), 500);
     for (const label of others()) {
-      const remover = list.removerOf(label);
+      const remover = removerOf(field, label);
       if (!remover) continue;
       list.labels.add(label);
       yield { click: held.put(remover) };
+      await awaitGone(label);
     }
+    const tags = labels.flatMap((label) => tagsBeside(field, label));
     if (others().length && (!list.labels.size || acceptsTyping(field))) {
       yield* list.open();
       await list.awaitOptions();
@@ -90,7 +101,15 @@ function planDropDown(field, request) {
       const option = (yield* list.locate(label)) && (await list.restingOption(label));
       if (option) yield { click: held.put(option) };
     }
-    return () => !otherOptions().length;
+    const otherTags = () => others().filter((text) => tags.includes(text));
+    for (const label of otherTags()) {
+      const tag = tagOf(field, label);
+      if (!tag || tag.closest("a[href]") || tag.querySelector("a[href]")) continue;
+      yield { click: held.put(tag) };
+      yield { key: "Delete" };
+      await awaitGone(label);
+    }
+    return () => !otherOptions().length && !otherTags().length;
   }
 
   /** @returns {Steps} */

@@ -4,9 +4,11 @@ const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$
 /** How long a field that may take any text gets to suggest the value. */
 const SUGGESTION_WAIT = 600;
 
-/** @param {Element} el */
+/** @param {Element} el @returns {boolean} */
 function isDropDown(el) {
   if (el instanceof HTMLSelectElement || /** @type {Field} */ (el).list) return false;
+  const wrapper = isNativeText(el) && comboboxAround(el);
+  if (wrapper) return isDropDown(wrapper) && !/dialog|grid/.test(wrapper.getAttribute("aria-haspopup") ?? "");
   if (el.localName === "textarea" || /** @type {Field} */ (el).isContentEditable) return false;
   const role = roleOf(el);
   const popup = el.getAttribute("aria-haspopup") ?? "";
@@ -20,8 +22,8 @@ const visibleText = (el) => squeeze((/** @type {HTMLElement} */ (el).innerText |
 /** @param {string} a @param {string} b */
 const isSameLabel = (a, b) => a.toLowerCase() === b.toLowerCase();
 
-/** @param {Element} option */
-const isChosen = (option) => ["aria-selected", "aria-checked"].some((state) => option.getAttribute(state) === "true");
+/** Some lists also call an option selected while it is only highlighted. @param {Element} option */
+const isChosen = (option) => option.ariaChecked === "true" || (option.ariaSelected === "true" && !option.matches("[class*=highlighted]"));
 
 class DropDown {
   /** The labels that have been seen, for a message. @type {Set<string>} */
@@ -46,9 +48,13 @@ class DropDown {
     // A list that draws only some rows may name a stand-in with no size, which lies beside them.
     const drawnLists = named.flatMap((list) => climb(list, hasArea) ?? []).filter((list) => !list.contains(this.field));
     if (drawnLists.length) return drawnLists;
+    /** @param {ParentNode} root */
+    const listsIn = (root) => [...root.querySelectorAll("[role=listbox]")].filter((list) => hasArea(list) && !isTagList(list));
+    const own = listsIn(comboboxAround(this.field) ?? this.field);
+    if (own.length) return own;
     const popups = this.changes.popups();
     if (popups.length || this.field.getAttribute("aria-expanded") !== "true") return popups;
-    return [...rootOf(this.field).querySelectorAll("[role=listbox]")].filter(hasArea);
+    return listsIn(rootOf(this.field));
   }
 
   /** The rows with an option's role or, in a list that gives them none, the elements that hold its texts. */
@@ -57,9 +63,7 @@ class DropDown {
     if (!this.isOpenList) this.lastList = lists[0] ?? this.lastList;
     const inside = lists.flatMap(drawnInside);
     const declared = inside.filter((el) => OPTION_ROLE.test(roleOf(el)) && hasArea(el) && hasArea(parentBox(el)));
-    /** @param {Element} el */
-    const hasOwnText = (el) => [...el.childNodes].some((node) => node instanceof Text && node.data.trim());
-    const options = declared.length ? declared : inside.filter((el) => hasOwnText(el) && hasArea(el) && hasArea(parentBox(el)));
+    const options = declared.length ? declared : inside.filter((el) => looseText(el) && hasArea(el) && hasArea(parentBox(el)));
     for (const option of options) {
       if (this.labels.size < 5000) this.labels.add(visibleText(option));
     }
@@ -84,27 +88,10 @@ class DropDown {
     return undefined;
   }
 
-  /** The element around the field that shows the choice: the largest that holds no other control's field. */
-  display() {
-    /** @type {Element} */
-    let display = this.field;
-    if (!isNativeText(this.field) && visibleText(this.field)) return display;
-    for (let level = 0; level < 3; level++) {
-      const parent = parentOf(display);
-      const others = [...(parent?.querySelectorAll(`${FIELDS},${ARIA_FIELDS},label`) ?? [])].filter((el) => el !== this.field && hasArea(el));
-      if (!parent || parent === document.body || others.length || parent.clientHeight > 4 * Math.max(this.field.offsetHeight, 20)) break;
-      display = parent;
-    }
-    return display;
-  }
-
   /** The texts that the closed control shows, such as the choice or a tag for each. */
   shownTexts() {
     if (this.isOpenList) return this.options().filter(isChosen).map(visibleText);
-    const display = this.display();
-    const parts = [display, ...drawnInside(display)].filter((el) => isShown(el) && !climb(el, (above) => above.matches("[role=listbox],[role=menu],[aria-live],option")));
-    const texts = parts.filter((el) => !el.querySelector("[role=listbox],[role=menu],[aria-live],option")).map(visibleText);
-    return [...new Set([isNativeText(this.field) ? this.field.value : "", ...texts])].filter(Boolean);
+    return [...new Set([isNativeText(this.field) ? this.field.value : "", ...shownPartsOf(this.field).map(choiceText)])].filter(Boolean);
   }
 
   /** @param {string} label */
@@ -137,12 +124,6 @@ class DropDown {
   async awaitOptions() {
     await until(() => this.options().length, 300);
     await until(() => this.options().length || !this.isExpanded(), this.request.patience / 2);
-  }
-
-  /** The button that removes a choice which is shown as a tag. @param {string} label */
-  removerOf(label) {
-    const tag = drawnInside(this.display()).find((el) => visibleText(el).replace(/\s*[×✕]$/, "") === label && !el.contains(this.field));
-    return tag && drawnInside(tag).find((el) => roleOf(el) === "button" && visibleText(el) !== label);
   }
 
   /** @returns {Steps} */
@@ -218,11 +199,15 @@ class DropDown {
     if (isSearch) return null;
     const suggested = await until(() => this.find(wanted), SUGGESTION_WAIT);
     if (suggested) return suggested.closest("a[href]") || suggested.querySelector("a[href]") ? null : suggested;
-    // A field that takes only its options drops any other text when the focus leaves.
-    field.blur();
-    if (!(await until(() => field.value !== wanted, 250))) {
-      takeFocus(field);
-      return this.find(wanted) ?? null;
+    if (standsForSelect(field)) {
+      yield* this.search(field, "");
+    } else {
+      // A field that takes only its options drops any other text when the focus leaves.
+      field.blur();
+      if (!(await until(() => field.value !== wanted, 250))) {
+        takeFocus(field);
+        return this.find(wanted) ?? null;
+      }
     }
     yield* this.open();
     await this.awaitOptions();
@@ -252,6 +237,5 @@ const parentBox = (el) => climb(parentOf(el), (above) => getComputedStyle(above)
 /** Whether a part is an option's title or label, and no mere highlight in a longer text. @param {Element} part @param {Element} option */
 function isOwnLine(part, option) {
   const around = climb(parentOf(part), (above) => above === option || visibleText(above) !== visibleText(part));
-  const hasLooseText = [...(around?.childNodes ?? [])].some((node) => node instanceof Text && node.data.trim());
-  return !hasLooseText && !isInline(getComputedStyle(part).display);
+  return !looseText(around) && !isInline(getComputedStyle(part).display);
 }

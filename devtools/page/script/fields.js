@@ -7,9 +7,12 @@ const ARIA_FIELDS = "[role=textbox],[role=combobox],[role=slider],[role=spinbutt
 function fieldOf(el) {
   if (el instanceof HTMLLabelElement && el.control) return fieldOf(el.control);
   const field = /** @type {Field} */ (el);
-  if (el instanceof HTMLSelectElement && !hasArea(el)) return /** @type {Field} */ (replacementOf(el) ?? el);
+  const replacement = el instanceof HTMLSelectElement && replacementOf(el);
+  if (replacement) return fieldOf(replacement);
   if (el.matches(FIELDS) || field.isContentEditable || isToggle(el)) return field;
-  const inside = drawnInside(el).filter((inner) => inner.matches(`${FIELDS},${ARIA_FIELDS}`) && isShown(inner));
+  // A custom list keeps these inside itself for the form and for screen readers, and does not watch them.
+  const isCopy = (/** @type {Element} */ inner) => isDropDown(el) && inner.matches("select[hidden],span[role=textbox][aria-readonly=true]");
+  const inside = drawnInside(el).filter((inner) => inner.matches(`${FIELDS},${ARIA_FIELDS}`) && isShown(inner) && !isCopy(inner));
   const offered = inside.filter((inner) => !inner.closest("[aria-hidden=true]"));
   const inner = offered.length ? offered : inside;
   if (inner.length === 1 && roleOf(el) !== "listbox") return /** @type {Field} */ (inner[0]);
@@ -18,13 +21,6 @@ function fieldOf(el) {
   const editor = inner.find((candidate) => editorBoxOf(candidate));
   if (editor) return /** @type {Field} */ (editor);
   throw new Refusal(describe(el) + " takes no value; click it, or fill one of the fields in the snapshot");
-}
-
-/** The custom list that a page draws after a select which it has hidden. @param {Element} select */
-function replacementOf(select) {
-  const next = select.nextElementSibling;
-  const lists = next && !next.querySelector("select,label") ? [next, ...drawnInside(next)].filter((el) => isDropDown(el) && isShown(el)) : [];
-  return lists.find((list) => roleOf(list) !== "listbox");
 }
 
 /** @param {Element} el */
@@ -53,7 +49,9 @@ function selectAllIn(field) {
 function frontOf(field) {
   // A widget may leave only a speck of its field, for screen readers, and draw itself around that.
   const wrapper = field.parentElement;
-  const isSpeck = !hasArea(field) || (wrapper !== null && !hasArea(wrapper) && getComputedStyle(wrapper).overflow === "hidden");
+  // A list may instead park its field far off the page until it has the focus.
+  const isParked = isDropDown(field) && floats(field) && Math.abs(field.offsetLeft) >= 5000;
+  const isSpeck = isParked || !hasArea(field) || (wrapper !== null && !hasArea(wrapper) && getComputedStyle(wrapper).overflow === "hidden");
   const widget = isSpeck && isShown(field) && !editorBoxOf(field) ? climb(parentOf(field), hasArea) : null;
   if (widget && widget !== document.body) {
     reachablePoint(widget, false);
