@@ -205,7 +205,7 @@ func TestAChoiceThatOnlyItsTagCanRemove(t *testing.T) {
 
 func TestSeveralChoicesFromAListThatLoadsLate(t *testing.T) {
 	d := oneWay(t, site{"/": tagsPage})
-	d.js(`delay = 500`)
+	d.js(`delay = 1000`)
 	d.do(page.Fill{Target: "#basket", Value: "Pear, Apple"})
 	d.holds("chosen.join()", "Pear,Apple")
 }
