@@ -37,7 +37,7 @@ func ShowBanner(ctx context.Context, browser *devtools.Endpoint, tab, message st
 	conn.Send(ctx, "Page.enable", nil)
 	conn.Send(ctx, "Page.addScriptToEvaluateOnNewDocument", page.NewAddScriptToEvaluateOnNewDocumentArgs(script).SetWorldName(b.name).SetRunImmediately(true))
 	if err := b.bind(ctx).Wait(nil); err != nil {
-		conn.Close()
+		b.Close() // it may be on the page already
 		return nil, fmt.Errorf("cannot show the message in the tab: %w", err)
 	}
 	go b.awaitAnswer(context.WithoutCancel(ctx), browser, events)
