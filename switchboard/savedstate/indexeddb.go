@@ -101,5 +101,9 @@ func (o *Origin) clearDatabases(ctx context.Context, page *devtools.Conn) error 
 	if err := callScript(ctx, page, indexedDBScript, nil, "rehearse", o.IndexedDB); err != nil {
 		return err
 	}
-	return page.Call(ctx, "Storage.clearDataForOrigin", storage.NewClearDataForOriginArgs(o.Origin, string(storage.TypeIndexeddb)), nil)
+	if err := page.Call(ctx, "Storage.clearDataForOrigin", storage.NewClearDataForOriginArgs(o.Origin, string(storage.TypeIndexeddb)), nil); err != nil {
+		return err
+	}
+	// A document that has used IndexedDB may never get an answer to its next request after that.
+	return openDocument(ctx, page, o.Origin)
 }

@@ -99,10 +99,15 @@ func answerDocuments(ctx context.Context, tab *devtools.Conn) (open func(origin 
 	})
 	return func(origin string) error {
 		wantsHTTP.Store(strings.HasPrefix(origin, "http:"))
-		var loaded page.NavigateReply
-		if err := tab.Call(ctx, "Page.navigate", page.NewNavigateArgs(origin+"/bp-state"), &loaded); err != nil || loaded.ErrorText == nil {
-			return err
-		}
-		return fmt.Errorf("the browser will not open that origin (%s)", *loaded.ErrorText)
+		return openDocument(ctx, tab, origin)
 	}, err
+}
+
+// openDocument gives a tab of answerDocuments a new, empty document of an origin.
+func openDocument(ctx context.Context, tab *devtools.Conn, origin string) error {
+	var loaded page.NavigateReply
+	if err := tab.Call(ctx, "Page.navigate", page.NewNavigateArgs(origin+"/bp-state"), &loaded); err != nil || loaded.ErrorText == nil {
+		return err
+	}
+	return fmt.Errorf("the browser will not open that origin (%s)", *loaded.ErrorText)
 }
