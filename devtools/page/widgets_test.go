@@ -210,6 +210,20 @@ func TestSeveralChoicesFromAListThatLoadsLate(t *testing.T) {
 	d.holds("chosen.join()", "Pear,Apple")
 }
 
+func TestAListThatFiltersAfterAPauseStaysClosed(t *testing.T) {
+	d := oneWay(t, site{"/": tagsPage})
+	d.js(`var filtered = new Promise((done) => basket.oninput = () => {
+		expand(true);
+		list.innerHTML = "<li role=option>Apple<li role=option>Pear";
+		list.lastChild.onclick = () => { keep(["Pear"]); basket.value = ""; expand(false) };
+		setTimeout(() => { expand(true); offer(); done() }, 300);
+	})`)
+	d.do(page.Fill{Target: "#basket", Value: "Pear"})
+	if got := d.js(`filtered.then(() => chosen + " " + basket.ariaExpanded)`); got != "Pear false" {
+		t.Errorf("the choice and whether the list is open: %s", got)
+	}
+}
+
 func TestAListWhoseFieldIsReadOnlyOrASpeck(t *testing.T) {
 	d := oneWay(t, site{"/": `<p><input id=size role=combobox aria-readonly=true aria-controls=list></p>
 		<p><span id=box style="position:relative;display:inline-block;width:200px;height:30px"><span id=shown>Choose</span>

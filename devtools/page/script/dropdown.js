@@ -3,6 +3,8 @@
 const OPTION_ROLE = /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$/;
 /** How long a field that may take any text gets to suggest the value. */
 const SUGGESTION_WAIT = 600;
+/** How long a list that already shows the value gets to drop the options that do not match. */
+const FILTER_WAIT = 400;
 
 /** @param {Element} el @returns {boolean} */
 function isDropDown(el) {
@@ -198,7 +200,12 @@ class DropDown {
     yield* this.search(field, wanted);
     if (isSearch) return null;
     const suggested = await until(() => this.find(wanted), SUGGESTION_WAIT);
-    if (suggested) return suggested.closest("a[href]") || suggested.querySelector("a[href]") ? null : suggested;
+    if (suggested?.closest("a[href]") || suggested?.querySelector("a[href]")) return null;
+    if (suggested) {
+      // A list that filters only after a pause would open again after the choice, and cover the next control.
+      await until(() => this.options().every((option) => visibleText(option).toLowerCase().includes(wanted.toLowerCase())), FILTER_WAIT);
+      return suggested;
+    }
     if (standsForSelect(field)) {
       yield* this.search(field, "");
     } else {
