@@ -130,6 +130,16 @@ func TestD1_EachProfileHasItsColor(t *testing.T) {
 	t.Parallel()
 	desktop, site := browsertest.NewDesktop(t), drawnSite(t)
 	user := bptest.New(t, `{"profiles": {"work": {"port": $PORT, "data_dir": "data"}}}`).With("DISPLAY=" + desktop.Display)
+	awaitTitle := func(path string) {
+		t.Helper()
+		var title string
+		if !browsertest.Await(func() bool {
+			title = desktop.Run("xdotool", "getactivewindow", "getwindowname")
+			return strings.HasPrefix(title, "/"+path)
+		}) {
+			t.Fatalf("want /%s in front, got %q of %s", path, title, tabURLs(t, devtools.Local(user.Port("PORT"))))
+		}
+	}
 	// The browser darkens or lightens a colour for the contrast of its text, so only the hue is compared.
 	wantFrame := func(why string, r, g, b uint8) {
 		t.Helper()
@@ -147,6 +157,8 @@ func TestD1_EachProfileHasItsColor(t *testing.T) {
 		}) {
 			t.Fatalf("%s: want a frame near %d %d %d, got %q", why, r, g, b, pixel)
 		}
+		// The browser restores no tab whose page had not yet arrived.
+		awaitTitle(why)
 		user.Run("stop", "work")
 	}
 	given := user.Profile("work").Color
@@ -166,9 +178,7 @@ func TestD1_EachProfileHasItsColor(t *testing.T) {
 
 	// Of the three tabs, the one that was in front is there again.
 	user.Run("show", "work")
-	browsertest.Eventually(t, "the last tab in front", func() bool {
-		return strings.HasPrefix(desktop.Run("xdotool", "getactivewindow", "getwindowname"), "/with a colour")
-	})
+	awaitTitle("with a colour")
 }
 
 // hueDistance is 0 for shades of one colour, and 1 or more if one of the two is grey.
