@@ -25,9 +25,10 @@ function planDropDown(field, request) {
     if (parts.length < 2 || request.submit) return [yield* choose(whole)];
     yield* list.open();
     await list.awaitOptions();
+    const knowsFirstPart = () => list.find(parts[0]) || list.shows(parts[0]);
     // A list that unfolds shows its first rows before the rest.
-    await until(() => list.find(whole) || list.find(parts[0]) || list.shows(parts[0]), 300);
-    if (list.find(whole) || !(list.allowsSeveral() || list.find(parts[0]) || list.shows(parts[0]))) {
+    await until(() => list.find(whole) || knowsFirstPart(), 300);
+    if (list.find(whole) || !(list.allowsSeveral() || knowsFirstPart())) {
       try {
         return [yield* choose(whole)];
       } catch (refusal) {
@@ -104,7 +105,7 @@ function planDropDown(field, request) {
     const otherTags = () => others().filter((text) => tags.includes(text));
     for (const label of otherTags()) {
       const tag = tagOf(field, label);
-      if (!tag || tag.closest("a[href]") || tag.querySelector("a[href]")) continue;
+      if (!tag || mayFollowLink(tag)) continue;
       yield { click: held.put(tag) };
       yield { key: "Delete" };
       await awaitGone(label);

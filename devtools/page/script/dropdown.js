@@ -6,15 +6,21 @@ const SUGGESTION_WAIT = 600;
 /** How long a list that already shows the value gets to drop the options that do not match. */
 const FILTER_WAIT = 400;
 
+/** Whether an element opens a calendar or the like, and no list. @param {Element} el */
+const opensPicker = (el) => /dialog|grid/.test(el.getAttribute("aria-haspopup") ?? "");
+
+/** Whether a click on an element may follow a link. @param {Element} el */
+const mayFollowLink = (el) => Boolean(el.closest("a[href]") || el.querySelector("a[href]"));
+
 /** @param {Element} el @returns {boolean} */
 function isDropDown(el) {
   if (el instanceof HTMLSelectElement || /** @type {Field} */ (el).list) return false;
   const wrapper = isNativeText(el) && comboboxAround(el);
-  if (wrapper) return isDropDown(wrapper) && !/dialog|grid/.test(wrapper.getAttribute("aria-haspopup") ?? "");
+  if (wrapper) return isDropDown(wrapper) && !opensPicker(wrapper);
   if (el.localName === "textarea" || /** @type {Field} */ (el).isContentEditable) return false;
   const role = roleOf(el);
   const popup = el.getAttribute("aria-haspopup") ?? "";
-  if (isNativeText(el) && /dialog|grid/.test(popup)) return false;
+  if (isNativeText(el) && opensPicker(el)) return false;
   return role === "combobox" || role === "listbox" || popup === "listbox" || (role === "button" && /^(true|menu)$/.test(popup));
 }
 
@@ -200,8 +206,8 @@ class DropDown {
     yield* this.search(field, wanted);
     if (isSearch) return null;
     const suggested = await until(() => this.find(wanted), SUGGESTION_WAIT);
-    if (suggested?.closest("a[href]") || suggested?.querySelector("a[href]")) return null;
     if (suggested) {
+      if (mayFollowLink(suggested)) return null;
       // A list that filters only after a pause would open again after the choice, and cover the next control.
       await until(() => this.options().every((option) => visibleText(option).toLowerCase().includes(wanted.toLowerCase())), FILTER_WAIT);
       return suggested;
